@@ -1,0 +1,26 @@
+"""Token ids in, token ids out: what every back end does."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+Memory = Any
+"""One encoded input, in the back end's own form. Any number of requests may read it."""
+
+
+@dataclass(frozen=True)
+class Request:
+    memory: Memory
+    start: Sequence[int]  # forced decoder input, its start token included
+    stop: int
+    limit: int  # the most tokens to generate
+    # Tokens that this request may produce besides the decoder's own vocabulary: those of its input.
+    extra: Collection[int] = ()
+
+
+class Decoder(Protocol):
+    def encode(self, inputs: Sequence[Sequence[int]]) -> list[Memory]: ...
+
+    def decode(self, requests: Sequence[Request]) -> list[list[int]]:
+        """Greedy continuations, without `start`. Each ends with its `stop` unless `limit` cut it off."""
+        ...

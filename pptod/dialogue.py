@@ -1,0 +1,106 @@
+"""The records of a dialogue. A label that is `None` is missing; an empty one says "nothing here"."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from anyascii import anyascii
+
+State = dict[str, dict[str, str]]
+"""Domain to slot to value. A slot that was not said is absent, and so is a domain with no slot."""
+
+Row = dict[str, str]
+"""A table row in the state's spelling of values. An empty cell is absent."""
+
+DONTCARE = "dontcare"
+
+PLACEHOLDER = re.compile(r"\[([^\[\]]+)\]")
+"""In a template: `[slot]` for a slot of the active domain, or one of the two below."""
+COUNT = "count"
+REFERENCE = "reference"
+
+
+def fold(text: str) -> str:
+    """Only the letters and digits, in lower-case ASCII: what two spellings of one text share."""
+    return re.sub(r"[^a-z0-9]", "", anyascii(text).lower())
+
+
+class Move(StrEnum):
+    """What a user is doing, besides giving values and asking about slots."""
+
+    YES = "yes"
+    NO = "no"
+    BOOK = "book"
+    ANOTHER = "another"
+    CANCEL = "cancel"
+    RESTART = "restart"
+    OFF_TOPIC = "off topic"
+    HUMAN = "human"
+    UNCLEAR = "unclear"  # a wish that no state expresses: "not the north", "Thai or Indian"
+    HELLO = "hello"
+    THANKS = "thanks"
+    BYE = "bye"
+
+
+class BookingStatus(StrEnum):
+    CONFIRMED = "confirmed"
+    FAILED = "failed"
+    UNKNOWN = "unknown"
+    CANCELLED = "cancelled"
+
+
+@dataclass(frozen=True)
+class Act:
+    """One thing that the assistant does, such as `Act("hotel", "request", ("area",))`."""
+
+    domain: str
+    name: str
+    slots: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Turn:
+    """One user message with its reply, and whichever labels the corpus has for them."""
+
+    user: str
+    reply: str | None = None
+
+    # The user's side.
+    intent: str | None = None
+    domain: str | None = None  # the active one; "" while there is none
+    state: State | None = None  # the whole state after this message
+    asked: tuple[str, ...] | None = None  # slots of the active domain
+    moves: tuple[Move, ...] | None = None
+
+    # The assistant's side.
+    acts: tuple[Act, ...] | None = None
+    template: str | None = None  # the reply with placeholders; literal brackets become parentheses
+    booking: BookingStatus | None = None  # the outcome of a booking tried in this turn
+
+    # The corpus's own lookup. Training fills what is missing from the database, if there is one.
+    matches: int | None = None
+    entity: Row | None = None  # the row that the reply speaks of
+    offer: str | None = None  # the name of the row that the reply puts forward
+
+    # Read by the scorer alone.
+    reference: str | None = None  # the benchmark's own delexicalised reply
+    booked: tuple[str, ...] = ()  # domains booked so far
+
+
+@dataclass(frozen=True)
+class Goal:
+    """What a user wants of one domain."""
+
+    constraints: Mapping[str, str]
+    requests: tuple[str, ...] = ()
+    booking: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Dialogue:
+    id: str
+    turns: tuple[Turn, ...]
+    opening: str | None = None  # what the assistant said before the first user message
+    goals: Mapping[str, Goal] | None = None  # by domain
+    domains: tuple[str, ...] = ()  # the part of the schema on offer in this dialogue; empty for all of it
