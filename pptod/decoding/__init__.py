@@ -1,0 +1,38 @@
+"""Greedy decoding of a T5, token ids in and token ids out. No runtime is imported until a decoder is loaded."""
+
+import ctypes
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Literal
+
+from pptod.decoding.decoder import Decoder, Memory, Request
+
+__all__ = ["Backend", "Decoder", "Memory", "Request", "load_decoder"]
+
+Backend = Literal["auto", "onnx", "torch"]
+
+
+def load_decoder(
+    folder: Path, vocabulary: Sequence[int] | None, backend: Backend = "auto", device: str | None = None
+) -> Decoder:
+    """A decoder for the T5 saved in `folder`: by default ONNX Runtime on a CPU, and PyTorch on a GPU.
+
+    `vocabulary` lists the tokens that any request may produce, None meaning all. PyTorch always allows all.
+    """
+    if device is None:
+        device = "cuda" if backend != "onnx" and _has_cuda() else "cpu"
+    from pptod.decoding.pytorch import TorchDecoder
+
+    return TorchDecoder.load(folder, device)
+
+
+def _has_cuda() -> bool:
+    """Importing torch takes seconds, so it is asked only on a machine with NVIDIA's driver."""
+    try:
+        ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1")
+    except OSError:
+        return False
+    import torch
+
+    return torch.cuda.is_available()

@@ -1,0 +1,56 @@
+"""What the back ends share: batches of like length, and the greedy loop that finished rows leave."""
+
+from collections.abc import Callable, Sequence
+from typing import Protocol, TypeVar
+
+from pptod.decoding.decoder import Request
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+class Rows(Protocol):
+    """A back end's caches for one batch of requests, a row each."""
+
+    def advance(self, tokens: Sequence[Sequence[int]]) -> list[int]:
+        """Feeds the first `len(tokens)` rows and returns the best next token of each. Later rows are finished."""
+        ...
+
+    def move(self, source: int, target: int) -> None:
+        """Overwrites one row with another."""
+        ...
+
+
+def greedy(rows: Rows, requests: Sequence[Request]) -> list[list[int]]:
+    """The last row takes a finished row's place, so that leaving the batch copies one row and not all."""
+    outputs: list[list[int]] = [[] for _ in requests]
+    active = list(zip(requests, outputs, strict=True))
+    tokens = [request.start for request in requests]
+    while active:
+        for (request, output), token in zip(active, rows.advance(tokens), strict=True):
+            if request.limit > 0:
+                output.append(token)
+        for row in reversed(range(len(active))):
+            request, output = active[row]
+            if len(output) >= request.limit or output[-1] == request.stop:
+                last = active.pop()
+                if row < len(active):
+                    active[row] = last
+                    rows.move(len(active), row)
+        tokens = [output[-1:] for _, output in active]
+    return outputs
+
+
+def in_batches(
+    run: Callable[[list[Item]], list[Result]], items: Sequence[Item], length: Callable[[Item], int], tokens: int
+) -> list[Result]:
+    """`run(items)`, in batches of like length that hold at most `tokens` once padded, or else one item."""
+    batches: list[list[int]] = []
+    for index in sorted(range(len(items)), key=lambda index: length(items[index])):
+        if not batches or (len(batches[-1]) + 1) * length(items[index]) > tokens:
+            batches.append([])
+        batches[-1].append(index)
+    results: dict[int, Result] = {}
+    for batch in batches:
+        results.update(zip(batch, run([items[index] for index in batch]), strict=True))
+    return [results[index] for index in range(len(items))]
