@@ -1,0 +1,101 @@
+"""Reads CSV, TSV, JSON and xlsx files as people save them."""
+
+import csv
+import io
+import zipfile
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+from pptod.database.cells import Sheet, find_columns, headers_for
+from pptod.errors import InputError
+from pptod.files import read_bytes, read_json
+from pptod.schema import Domain
+
+Line = tuple[int, Sequence[Any]]
+
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_SEPARATORS = [",", ";", "\t", "|"]
+_SAMPLE = 20_000  # characters that the separator is judged by
+_HEADER_WITHIN = 30  # lines that are not empty
+
+
+def is_table_file(table: str) -> bool:
+    return Path(table).suffix.lower() in _READERS
+
+
+def read_sheet(path: Path, domain: Domain) -> Sheet:
+    if not is_table_file(path.name):
+        raise InputError(f"{path}: a table is a file ending in {', '.join(_READERS)}, or a table of a `database`.")
+    return _READERS[path.suffix.lower()](path, domain)
+
+
+def _read_objects(path: Path, domain: Domain) -> Sheet:
+    records = read_json(path)
+    if not isinstance(records, list) or not all(isinstance(record, dict) for record in records):
+        raise InputError(f"{path}: a JSON table is a list of objects, one for each row.")
+    headers = list(dict.fromkeys(header for record in records for header in record))
+    return Sheet(str(path), records, headers=headers or None)
+
+
+def _read_separated(path: Path, domain: Domain) -> Sheet:
+    import charset_normalizer
+    import clevercsv
+
+    decoded = charset_normalizer.from_bytes(read_bytes(path), cp_isolation=_ENCODINGS, threshold=1).best()
+    if decoded is None:
+        raise InputError(f"{path}: not text in a known encoding. Save it as CSV in UTF-8.")
+    text = str(decoded)
+    dialect = clevercsv.Detector().detect(text[:_SAMPLE], delimiters=_SEPARATORS)
+    separator = (dialect and dialect.delimiter) or ","
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+    lines: list[Line] = []
+    start = 1
+    try:
+        for cells in reader:
+            lines.append((start, cells))
+            start = reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(f"{path}, line {start}: not valid CSV ({error}). Check its quotation marks.") from error
+    return _under_header(path, domain, lines, continental=separator == ";")
+
+
+def _read_workbook(path: Path, domain: Domain) -> Sheet:
+    import openpyxl
+
+    try:
+        workbook = openpyxl.load_workbook(io.BytesIO(read_bytes(path)), data_only=True)
+    except (zipfile.BadZipFile, KeyError, OSError, SyntaxError) as error:
+        raise InputError(f"{path}: not an Excel workbook. Save it as xlsx or CSV.") from error
+    return _under_header(path, domain, enumerate(workbook.worksheets[0].iter_rows(values_only=True), start=1))
+
+
+def _under_header(path: Path, domain: Domain, lines: Iterable[Line], *, continental: bool = False) -> Sheet:
+    """The records below the first line that names most of the domain's columns."""
+    filled = [(number, cells) for number, cells in lines if any(map(_text, cells))]
+    if not filled:
+        raise InputError(f"{path}: the file is empty. Give it a line of column names, then a line for each row.")
+
+    def columns_named(index: int) -> int:
+        headers = [_text(cell) for cell in filled[index][1]]
+        return sum(bool(headers_for(name, slot, headers)) for name, slot in domain.columns.items())
+
+    top = max(range(min(len(filled), _HEADER_WITHIN)), key=columns_named)
+    headers = [_text(cell) for cell in filled[top][1]]
+    find_columns(domain, headers, f"{path}, line {filled[top][0]}")
+    body = [(number, cells) for number, cells in filled[top + 1 :] if cells != filled[top][1]]
+    for number, cells in body:
+        if any(map(_text, cells[len(headers) :])):
+            raise InputError(
+                f"{path}, line {number}: {len(cells)} cells under {len(headers)} column names. "
+                "Put quotation marks around a cell that holds the separator."
+            )
+    records = [dict(zip(headers, cells, strict=False)) for _, cells in body]
+    return Sheet(str(path), records, [number for number, _ in body], headers, continental)
+
+
+def _text(cell: Any) -> str:
+    return "" if cell is None else str(cell).strip()
+
+
+_READERS = {".csv": _read_separated, ".tsv": _read_separated, ".json": _read_objects, ".xlsx": _read_workbook}
