@@ -1,11 +1,14 @@
 """Turns a reply into a template, in which placeholders stand for its facts."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
+from itertools import accumulate
 
 Span = tuple[int, int, str]
 """The character offsets of a value's start and end, and its slot."""
 
 _PARENTHESES = str.maketrans("[]", "()")
+_WORD = re.compile(r"[^\W_]+(?:(?<=\d)[:.,]\d+)*|&")  # "12:20" and "4.40" are one word each
 
 
 def replace_spans(text: str, spans: Iterable[Span]) -> str:
@@ -22,3 +25,36 @@ def replace_spans(text: str, spans: Iterable[Span]) -> str:
             pieces += text[done:start], f"[{slot}]"
             done = end
     return "".join(pieces) + text[done:]
+
+
+def spelling(text: str) -> str:
+    """What "Guest House" and "guesthouse" share: the words, in lower case and run together."""
+    return "".join(_WORD.findall(text)).lower().replace("&", "and")
+
+
+class Phrases:
+    """Many values, to be looked for in one pass over a text."""
+
+    def __init__(self, values: Iterable[str]) -> None:
+        self.spellings = {spelling(value) for value in values}
+        self.prefixes = {prefix for each in self.spellings for prefix in accumulate(each)}
+
+
+class Words:
+    """A text in which values are found as runs of whole words, whatever their case, spacing and punctuation."""
+
+    def __init__(self, text: str) -> None:
+        self._matches = list(_WORD.finditer(text))
+        self._words = [match[0].lower().replace("&", "and") for match in self._matches]
+
+    def find(self, phrases: Phrases) -> Iterator[tuple[int, int, str]]:
+        """The start, end and spelling of every mention, overlapping ones too."""
+        for first, run in enumerate(self._words):
+            last = first
+            while run in phrases.prefixes:
+                if run in phrases.spellings:
+                    yield self._matches[first].start(), self._matches[last].end(), run
+                last += 1
+                if last == len(self._words):
+                    break
+                run += self._words[last]

@@ -1,0 +1,68 @@
+"""Reads MultiWOZ 2.0, 2.1, 2.2 and 2.4 as their publishers lay them out, in a folder or a zip file."""
+
+import zipfile
+from collections import Counter
+from pathlib import Path
+
+from pptod.corpora.corpus import Corpus
+from pptod.corpora.multiwoz import frames, logs
+from pptod.corpora.multiwoz.facts import FactFinder
+from pptod.corpora.multiwoz.labels import SCHEMA, well_formed
+from pptod.database import Database
+from pptod.errors import InputError
+from pptod.files import Readable, read_json
+
+PAPER_TRAIN_SIZE = 8438
+
+
+def recognises(path: Path) -> bool:
+    return _release(path) is not None
+
+
+def read(path: Path) -> Corpus:
+    folder = _release(path)
+    if folder is None:
+        raise InputError(
+            f"{path}: not MultiWOZ. Give the folder or zip file that holds data.json and testListFile, "
+            "or for 2.2, schema.json and the split folders."
+        )
+    database = _database(folder)
+    skipped: Counter[str] = Counter()
+    reader = (logs.Logs if logs.holds(folder) else frames.Frames)(folder, FactFinder(database), skipped)
+    size = reader.train_size()
+    note = f"The train split has {size:,} dialogues, not {PAPER_TRAIN_SIZE:,}: this is not the paper's setting."
+    return Corpus(
+        name=path.resolve().name.removesuffix(".zip"),
+        schema=SCHEMA,
+        splits=reader.splits(),
+        database=database,
+        card="multiwoz",
+        note=None if size == PAPER_TRAIN_SIZE else note,
+        skipped=skipped,
+    )
+
+
+def _release(path: Path) -> Readable | None:
+    """The folder that holds the files: `path`, or the one folder that it wraps, as the publishers' zip files do."""
+    folder: Readable = zipfile.Path(path) if path.is_file() and zipfile.is_zipfile(path) else path.resolve()
+    if not folder.is_dir():
+        return None
+    inside = [each for each in folder.iterdir() if each.is_dir() and not each.name.startswith((".", "__MACOSX"))]
+    wrapped = [each for each in inside if each.name != "db"]
+    candidates = [folder, *wrapped] if len(wrapped) == 1 else [folder]
+    return next((each for each in candidates if logs.holds(each) or frames.holds(each)), None)
+
+
+def _database(release: Readable) -> Database | None:
+    """2.2 has no tables of its own. The publisher keeps them in `db`, beside the `data` folder that holds it."""
+    files = {name: domain.table for name, domain in SCHEMA.domains.items() if domain.table}
+    for folder in (release, release / "db", release.parent / "db", release.parent.parent / "db"):
+        if any((folder / file).is_file() for file in files.values()):
+            return Database(SCHEMA, {name: _rows(folder / file) for name, file in files.items()})
+    return None
+
+
+def _rows(path: Readable) -> list[dict[str, object]]:
+    rows = read_json(path)
+    with well_formed(path, "rows"):
+        return [{column: cell for column, cell in row.items() if cell != "?"} for row in rows]

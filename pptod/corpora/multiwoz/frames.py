@@ -1,0 +1,105 @@
+"""Reads MultiWOZ 2.2: a folder of `dialogues_*.json` for each split, with a frame for each service in a turn."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property, partial
+from itertools import zip_longest
+from typing import Any
+
+from pptod.corpora.multiwoz.facts import FactFinder
+from pptod.corpora.multiwoz.labels import (
+    SCHEMA,
+    Exchange,
+    Item,
+    dialogue_id,
+    read_acts,
+    read_values,
+    slot_name,
+    well_formed,
+)
+from pptod.corpora.multiwoz.text import detokenise
+from pptod.corpora.multiwoz.turns import derive_turns
+from pptod.dialogue import Dialogue, State
+from pptod.files import Readable, read_bytes, read_json
+
+_SPLITS = ("train", "dev", "test")
+
+
+def holds(folder: Readable) -> bool:
+    """SGD has the same layout, but keeps a schema in each split and never puts a service's name in a slot's."""
+    schema = folder / "schema.json"
+    return schema.is_file() and b'"hotel-pricerange"' in read_bytes(schema) and any(_files(folder, s) for s in _SPLITS)
+
+
+class Frames:
+    def __init__(self, folder: Readable, finder: FactFinder, skipped: Counter[str]) -> None:
+        self._folder = folder
+        self._finder = finder
+        self._skipped = skipped
+
+    def train_size(self) -> int:
+        return sum(read_bytes(file).count(b'"dialogue_id"') for file in _files(self._folder, "train"))
+
+    def splits(self) -> dict[str, Callable[[], Iterator[Dialogue]]]:
+        return {split: partial(self._dialogues, split) for split in _SPLITS if _files(self._folder, split)}
+
+    @cached_property
+    def _acts(self) -> Any:
+        path = self._folder / "dialog_acts.json"
+        return read_json(path) if path.is_file() else {}
+
+    def _dialogues(self, split: str) -> Iterator[Dialogue]:
+        for file in _files(self._folder, split):
+            records = read_json(file)
+            with well_formed(file, "top level"):
+                named = [(record["dialogue_id"], record) for record in records]
+            for name, record in named:
+                with well_formed(file, f"dialogue {name}"):
+                    turns = record["turns"]
+                    if not turns:
+                        self._skipped["dialogue without turns"] += 1
+                    elif any(turn["speaker"] != ("USER", "SYSTEM")[index % 2] for index, turn in enumerate(turns)):
+                        self._skipped["speakers do not alternate"] += 1
+                    else:
+                        exchanges = _exchanges(turns, self._acts.get(name, {}), every_spelling=split == "test")
+                        yield Dialogue(dialogue_id(name), derive_turns(exchanges, self._finder))
+
+
+def _files(folder: Readable, split: str) -> list[Readable]:
+    files = (folder / split).iterdir() if (folder / split).is_dir() else ()
+    return sorted((file for file in files if file.name.startswith("dialogues_") and file.suffix == ".json"), key=str)
+
+
+def _exchanges(turns: list[Any], acts: Mapping[str, Any], *, every_spelling: bool) -> Iterator[Exchange]:
+    """A value has several spellings. A model learns the first; with `every_spelling`, a scorer gets all, as "a|b"."""
+    is_labelled = any(user.get("frames") for user in turns[::2])
+    state: State = {}
+    for user, system in zip_longest(turns[::2], turns[1::2]):
+        frames = {
+            each["service"]: each["state"] for each in user.get("frames", ()) if each["service"] in SCHEMA.domains
+        }
+        for domain, frame in frames.items():
+            spellings = frame["slot_values"].items()
+            values = read_values(
+                domain, ((slot, "|".join(said if every_spelling else said[:1])) for slot, said in spellings)
+            )
+            state = {name: kept for name, kept in (state | {domain: values}).items() if kept}
+        requests = tuple(
+            Item(domain, "request", slot_name(domain, slot), "?")
+            for domain, frame in frames.items()
+            for slot in frame["requested_slots"]
+        )
+        yield Exchange(
+            user=detokenise(user["utterance"]),
+            reply=detokenise(system["utterance"]) if system else None,
+            state=state if is_labelled else None,
+            user_acts=(*requests, *_items(acts, user)) if is_labelled else None,
+            reply_acts=_items(acts, system) or None if system else None,
+            intents={
+                domain: frame["active_intent"] for domain, frame in frames.items() if frame["active_intent"] != "NONE"
+            },
+        )
+
+
+def _items(acts: Mapping[str, Any], turn: Mapping[str, Any]) -> tuple[Item, ...]:
+    return read_acts(acts.get(turn["turn_id"], {}).get("dialog_act", {}))

@@ -1,0 +1,110 @@
+"""Derives the labels that MultiWOZ lacks from those that it has."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
+
+from pptod.corpora.multiwoz.facts import FactFinder, Reply
+from pptod.corpora.multiwoz.labels import SCHEMA, Exchange, Item
+from pptod.corpora.multiwoz.moves import derive_moves
+from pptod.corpora.multiwoz.templates import is_servable, make_template
+from pptod.dialogue import COUNT, REFERENCE, Act, BookingStatus, State, Turn
+
+_TOPIC = re.compile(
+    r"\b(?:(?P<taxi>taxi|cab)|(?P<train>train)|(?P<hotel>hotel|guest ?house|place to stay|lodging)"
+    r"|(?P<restaurant>restaurant|place to (?:eat|dine))|(?P<attraction>attraction|places? to (?:go|visit))"
+    r"|(?P<police>police)|(?P<hospital>hospital))s?\b",
+    re.IGNORECASE,
+)
+
+
+def derive_turns(exchanges: Iterable[Exchange], finder: FactFinder) -> tuple[Turn, ...]:
+    turns: list[Turn] = []
+    state: State = {}
+    for exchange in exchanges:
+        changes = _changes(state, exchange.state or {})
+        turns.append(_turn(exchange, changes, turns[-1] if turns else None, finder))
+        state = state if exchange.state is None else exchange.state
+    return tuple(turns)
+
+
+def _turn(exchange: Exchange, changes: Mapping[str, list[str]], before: Turn | None, finder: FactFinder) -> Turn:
+    if exchange.state is None and exchange.reply_acts is None:
+        return Turn(exchange.user, exchange.reply, reference=exchange.reference)
+    domain = _active_domain(exchange, changes, before.domain or "" if before else "")
+    asked = None if exchange.user_acts is None else _asked(exchange.user_acts, domain)
+    reply = Reply(exchange.reply or "", domain, exchange.reply_acts or (), (exchange.state or {}).get(domain, {}))
+    template = make_template(reply, finder)
+    return Turn(
+        user=exchange.user,
+        reply=exchange.reply,
+        intent=(exchange.intents or {}).get(domain),
+        domain=domain,
+        state=exchange.state,
+        asked=asked,
+        moves=derive_moves(exchange.user, domain, changes.get(domain, ()), asked or (), before),
+        acts=None if exchange.reply_acts is None else _acts(exchange.reply_acts, domain),
+        template=template if is_servable(template, reply) else None,
+        booking=_booking(exchange, domain, template),
+        reference=exchange.reference,
+        booked=exchange.booked,
+    )
+
+
+def _changes(old: State, new: State) -> dict[str, list[str]]:
+    """The slots that were given a new value, by domain."""
+    changes = {
+        domain: [slot for slot, value in values.items() if value != old.get(domain, {}).get(slot)]
+        for domain, values in new.items()
+        if values != old.get(domain)
+    }
+    return {domain: slots for domain, slots in changes.items() if slots}
+
+
+def _active_domain(exchange: Exchange, changes: Iterable[str], previous: str) -> str:
+    """The domain that most labels point to. Each kind errs at times: a state, for one, is often updated a turn late."""
+    witnesses = (
+        [item.domain for item in exchange.reply_acts or ()],
+        exchange.newly_booked,
+        changes,
+        [item.domain for item in exchange.user_acts or ()],
+        exchange.intents or (),
+    )
+    votes = Counter(domain for domains in witnesses for domain in dict.fromkeys(domains) if domain in SCHEMA.domains)
+    if len(votes) == 1:
+        return next(iter(votes))
+    topics = [topic.lastgroup or "" for topic in _TOPIC.finditer(exchange.user)]
+    if votes:
+        return max(votes, key=lambda domain: (votes[domain], domain in topics))
+    # "From the hotel" answers a taxi's question, and "thanks for the train" closes: neither opens a topic.
+    opens = topics and previous != "taxi" and not any(item.domain == "general" for item in exchange.user_acts or ())
+    return topics[0] if opens and previous not in topics else previous
+
+
+def _slots(items: Iterable[Item], domain: str) -> tuple[str, ...]:
+    known = SCHEMA.domains[domain].slots if domain in SCHEMA.domains else {}
+    return tuple(dict.fromkeys(item.slot for item in items if item.slot in known or item.slot in (COUNT, REFERENCE)))
+
+
+def _asked(user_acts: Iterable[Item], domain: str) -> tuple[str, ...]:
+    return _slots((item for item in user_acts if item.act == "request"), domain) if domain else ()
+
+
+def _acts(items: Iterable[Item], active: str) -> tuple[Act, ...]:
+    grouped: dict[tuple[str, str], list[Item]] = {}
+    for item in items:
+        domain = active if item.domain == "booking" else item.domain
+        grouped.setdefault((domain if domain in SCHEMA.domains else "general", item.act), []).append(item)
+    # The releases list a turn's acts in no fixed order. Courtesies mostly close a reply.
+    order = sorted(grouped, key=lambda key: (key[0] == "general", key))
+    return tuple(Act(domain, name, _slots(grouped[domain, name], domain)) for domain, name in order)
+
+
+def _booking(exchange: Exchange, domain: str, template: str) -> BookingStatus | None:
+    if not domain or not SCHEMA.domains[domain].book:
+        return None
+    if f"[{REFERENCE}]" in template or "[car]" in template:
+        return BookingStatus.CONFIRMED
+    if any(item.act == "nobook" for item in exchange.reply_acts or ()):
+        return BookingStatus.FAILED
+    return BookingStatus.CONFIRMED if domain in exchange.newly_booked else None
