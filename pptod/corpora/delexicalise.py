@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import accumulate
 
 Span = tuple[int, int, str]
@@ -27,6 +28,7 @@ def replace_spans(text: str, spans: Iterable[Span]) -> str:
     return "".join(pieces) + text[done:]
 
 
+@lru_cache(maxsize=4096)
 def spelling(text: str) -> str:
     """What "Guest House" and "guesthouse" share: the words, in lower case and run together."""
     return "".join(_WORD.findall(text)).lower().replace("&", "and")

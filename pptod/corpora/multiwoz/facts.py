@@ -13,14 +13,10 @@ from pptod.corpora.multiwoz.labels import SCHEMA, Item
 from pptod.database import Database
 from pptod.dialogue import COUNT, DONTCARE, REFERENCE
 
-_NUMBER_WORDS = (
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen"
-    " eighteen nineteen"
-)
-_NUMBER = (
-    r"(?:\d{1,2},\d{3}|\d+|(?:twenty|thirty|forty|fifty|sixty|seventy)(?:[- ](?:one|two|three|four|five|six|seven|eight|nine))?"
-    rf"|{_NUMBER_WORDS.replace(' ', '|')})"
-)
+_ONES = "one|two|three|four|five|six|seven|eight|nine"
+_TEENS = "ten|eleven|twelve|thirteen|fourteen|fifteen|sixteen|seventeen|eighteen|nineteen"
+_TENS = "twenty|thirty|forty|fifty|sixty|seventy"
+_NUMBER = rf"(?:\d{{1,2}},\d{{3}}|\d+|(?:{_TENS})(?:[- ](?:{_ONES}))?|{_TEENS}|{_ONES}|zero)"
 _AMOUNT = r"\d+(?:[.,]\d+)?"
 _CURRENCY = r"(?: ?(?:british )?(?:pounds?|gbp|gpb|lbs|euros?|dollars)\b)"
 # A unit that the table's cell holds ("4.40 pounds", "17 minutes") belongs to the fact; any other stays in the text.
@@ -31,7 +27,7 @@ _SHAPES = re.compile(
     | (?P<phone>\d{{9,12}} | \d{{3,5}}[- ]\d{{3,4}}[- ]?\d{{3,4}})
     | (?P<price>(?:[$£]|gbp[ ]?){_AMOUNT}(?-x:{_CURRENCY})? | (?-x:(?:{_AMOUNT}|{_NUMBER}){_CURRENCY}))
     | (?P<clock>\d{{1,2}}(?:[:;]\d\d)?[ ]?[ap]\.?m(?:\.(?=[ ](?-i:[a-z])))? | \d{{1,2}}[:;]\d\d)
-    | (?P<reference>(?-i:(?=[A-Z0-9]*[A-Z])(?=[A-Z]*\d)[A-Z0-9]{{8}}))
+    | (?P<reference>(?-i:(?=\d*[A-Z])[A-Z0-9]{{8}}))
     | (?P<duration>\d+[- ]?min(?:ute)?s?)
     | (?P<decimal>\d+\.\d+)
     | (?P<number>(?-x:{_NUMBER}))
@@ -46,8 +42,10 @@ _UNIT = re.compile(
     re.IGNORECASE,
 )
 _LEAD = re.compile(
-    r"\b(?:(?P<stars>(?:stars?|rating|rated)(?: of| is| at)?(?: an?)?)|(?P<people>(?:party|group) of|(?:table|reservation|booked) for)"
-    r"|(?P<count>(?:there (?:are|is)|there's|have|found|see|showing|show|got)(?: only| just| about| over| a total of)?)) $"
+    r"\b(?:(?P<stars>(?:stars?|rating|rated)(?: of| is| at)?(?: an?)?)"
+    r"|(?P<people>(?:party|group|table) of|(?:table|reservation|booked) for)"
+    r"|(?P<count>(?:there (?:are|is)|there's|have|found|see|showing|show|got|down to)"
+    r"(?: only| just| also| still| about| over| a total of)?)) $"
 )
 _VAGUE_COUNT = re.compile(
     r"\b(?:are|have|found|see|showing|got) (several|many|multiple|numerous|(?:quite )?a few"
@@ -55,6 +53,8 @@ _VAGUE_COUNT = re.compile(
     re.IGNORECASE,
 )
 _FREE = re.compile(r"(?<!feel )\bfree(?: of charge)?\b(?! (?:wi|internet|parking))", re.IGNORECASE)
+_EITHER = r"(?:hotel|guest ?house|cheap|moderate(?:ly priced)?|expensive)s?"
+_WHOLE_CHOICE = re.compile(rf"{_EITHER}(?:,? (?:an? )?{_EITHER})?,? or (?:an? )?{_EITHER}", re.IGNORECASE)
 _JOURNEY_CUE = re.compile(r"\b(?:(?P<start>leav|depart|pick|from\b|out of)|(?P<end>arriv|get(?:s|ting)?\b|reach|by\b))")
 _TOWARDS = re.compile(r"\b(?:to|into|for|(?:arriv\w+|you|off) (?:in|at))(?: the)? $")
 _NOT_A_PLACE = re.compile(
@@ -62,9 +62,10 @@ _NOT_A_PLACE = re.compile(
 )
 
 _CATEGORIES = ("area", "pricerange", "food", "type", "day")
-_FREE_TEXT = ("name", "address", "departure", "destination", "car", "phone", "postcode", "id", REFERENCE)
+_PLACES = ("name", "address", "departure", "destination")
+_SLIP = re.compile(r"^(?:and |lastly )+| located$")  # words that an annotator's selection took along
 _EVERYDAY_WORDS = {"ask", "place", "theplace", "hotel", "thehotel", "restaurant", "therestaurant", "none", "cambridge"}
-_KIND_OF_PLACE = re.compile(r" (?:restaurant|hotel|guest house|bed and breakfast|b and b)$")
+_KIND_OF_PLACE = re.compile(r" (?:restaurant|hotel|(?:guest )?house|bed and breakfast|b and b)$")
 
 
 @dataclass(frozen=True)
@@ -89,6 +90,7 @@ class FactFinder:
     """Knows the values of the schema and, if there is one, the database."""
 
     def __init__(self, database: Database | None) -> None:
+        self._has_tables = database is not None
         self._meanings: dict[str, tuple[str, str]] = {}  # spelling to slot and value
         for domain_name, domain in SCHEMA.domains.items():
             for name in (*_CATEGORIES, "departure", "address", "name"):
@@ -101,6 +103,10 @@ class FactFinder:
                     for form in (value, *slot.synonyms.get(value, ()), *_other_forms(name, value)):
                         self._meanings.setdefault(spelling(form), (name, value))
         self._phrases = Phrases(self._meanings)
+
+    def can_read(self, reply: Reply) -> bool:
+        """With neither tables nor acts, nothing tells a name from the words around it."""
+        return self._has_tables or bool(reply.acts)
 
     def find(self, reply: Reply) -> list[Span]:
         """The spans of the facts, the surer of two equal ones first."""
@@ -118,7 +124,7 @@ class FactFinder:
             elif slot == "departure":
                 if reply.domain == "train" and not reply.text[end:].lower().startswith((" town", " info")):
                     yield start, end, _end_of_journey(reply, start, end)
-            elif _is_stated(reply, slot, value, said):
+            elif _is_stated(reply, slot, value, said) and not _is_open_choice(reply.text, start):
                 plural = slot in ("type", "day") and said.endswith("s") and said[:-1] in self._meanings
                 yield start, end - plural, slot
 
@@ -142,11 +148,17 @@ def _is_stated(reply: Reply, slot: str, value: str, said: str) -> bool:
         return wished
     if any(item.slot == slot and said in spelling(item.value) for item in reply.acts):
         return True
-    if slot == "type" and said == "hotel":
+    if said == "hotel" or {item.domain for item in reply.acts} == {"general"}:
         return False
     in_domain = bool(reply.domain) and slot in SCHEMA.domains[reply.domain].slots
     offered_as_example = any(item.slot == slot and item.act == "request" for item in reply.acts)
-    return wished or (in_domain and slot != "type" and not offered_as_example)
+    # Annotators seldom miss a type, and "the museum" reads well as it is.
+    return wished or (in_domain and not offered_as_example and (slot != "type" or not reply.acts))
+
+
+def _is_open_choice(text: str, position: int) -> bool:
+    """Whether `position` lies in a question like "a hotel or a guesthouse?", which holds for any rows."""
+    return " or " in text and any(each.start() <= position < each.end() for each in _WHOLE_CHOICE.finditer(text))
 
 
 def _end_of_journey(reply: Reply, start: int, end: int) -> str:
@@ -161,13 +173,22 @@ def _end_of_journey(reply: Reply, start: int, end: int) -> str:
 
 def _labelled(reply: Reply, words: Words) -> Iterator[Span]:
     """Free text that the acts or the state give, however the clerk spelt it."""
-    said = [(slot, value) for slot, value in reply.values.items() if value != DONTCARE]
-    said += [(item.slot, item.value) for item in reply.acts]
-    slots = {spelling(value): slot for slot, value in said if slot in (*_FREE_TEXT, "food")}
+    wishes = [(slot, value) for slot, value in reply.values.items() if slot in (*_PLACES, "food") and value != DONTCARE]
+    told = [(item.slot, _SLIP.sub("", item.value)) for item in reply.acts if _is_one_value(item)]
+    slots = {spelling(value): slot for slot, value in (*wishes, *told)}
     slots = {value: slot for value, slot in slots.items() if len(value) > 2 and value not in _EVERYDAY_WORDS}
     if slots:
         for start, end, value in words.find(Phrases(slots)):
             yield start, end, slots[value]
+
+
+def _is_one_value(item: Item) -> bool:
+    """Annotators also mark "Italian or Mexican", "that kind of food" and, as a phone number, "Yes"."""
+    if item.slot in ("phone", "postcode", "id"):
+        return any(character.isdigit() for character in item.value)
+    if item.slot == "food":
+        return item.act == "nooffer" and " " not in item.value
+    return item.slot in (*_PLACES, "car", REFERENCE) and " or " not in item.value
 
 
 def _shaped(reply: Reply) -> Iterator[Span]:

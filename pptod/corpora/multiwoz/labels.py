@@ -1,5 +1,6 @@
 """MultiWOZ's labels in the schema's terms, whichever release they come from."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -116,6 +117,8 @@ def _tracked(domain: str, label: str, value: str) -> tuple[str, str] | None:
         return name, DONTCARE
     if slot.type is SlotType.BOOLEAN and value == "free":
         return name, "yes"
-    if slot.type is SlotType.TIME and "|" not in value:
+    if len(alternatives := re.split("[|<>]", value)) > 1:  # "a>b" prefers a, but either counts as right
+        return name, "|".join(alternatives)
+    if slot.type is SlotType.TIME:
         return name, typed_value(slot, value) or value
     return name, value

@@ -20,19 +20,22 @@ _BOOK = re.compile(
     r"\b(?:book|reserve|(?:make|need|like|want|get) (?:me |us )?(?:a|the|that) (?:reservation|booking))\b"
 )
 _NO_BOOKING = re.compile(
-    r"(?:\b(?:not|no need|before|without)|n't)\b[^.,?!]*\b(?:book|reserv)|\b(?:book|reserv)[^.?!]*\b(?:later|myself)\b"
+    r"(?:\b(?:not|no need|before|without)|n't)\b(?: \w+){0,4} (?:book|reserv)"
+    r"|\b(?:book|reserv)[^.?!]*\b(?:later|myself)\b"
 )
+_PARTY = re.compile(r"\b(?:\d+|one|two|three|four|five|six|seven|eight) (?:people|person|nights?|tickets?|seats?)\b")
 _ANOTHER = re.compile(
     r"\b(?:another|a different|any other|some other) (?:\w+ ){0,2}?"
     r"(?:one|ones|option|choice|suggestion|recommendation|hotel|guest ?house|restaurant|place|attraction|museum"
-    r"|college|train)s?\b|\b(?:is there|do you have|how about|what about|suggest|recommend) (?:anything|something) else"
+    r"|college|train)s?\b|\b(?:do you have|how about|what about|suggest|recommend) (?:anything|something) else"
 )
 _CANCEL = re.compile(r"(?<!n't )(?<!not )\bcancel\b")
 _HELLO = re.compile(r"(?:hi|hello|hey|howdy|greetings|good (?:morning|afternoon|evening))\b")
 _THANKS = re.compile(r"(?<!no )(?<!no, )\b(?:thanks|thank you|thankyou|appreciate (?:it|your|the|all))\b")
 _BYE = re.compile(r"\b(?:goodbye|bye|have a (?:good|great|nice|wonderful|lovely) (?:day|night|evening|one))\b")
 _FINISHED = re.compile(
-    r"\b(?:(?:that|this|it)(?:'s|s| is| was| will be|'ll be| should be| would be) (?:about )?(?:all|everything|it)\b(?! right)"
+    r"\b(?:(?:that|this|it)(?:'s|s| is| was| will be|'ll be| should be| would be) "
+    r"(?:about )?(?:all|everything|it)\b(?! right)"
     r"|(?:i'm|i am|we're|we are) (?:all )?(?:set|done)|(?:all|everything) (?:that )?(?:i|we) need)"
 )
 _GOES_ON = re.compile(
@@ -82,7 +85,8 @@ def _wants_booking(
     needs = SCHEMA.domains[domain].book if domain else {}
     if not needs or _NO_BOOKING.search(text):
         return False
-    if any(slot in needs for slot in changed):
+    # The state often takes up "8 people" a turn early or late.
+    if any(slot in needs for slot in changed) or ("people" in needs and _PARTY.search(text)):
         return True
     if before is None or before.domain != domain:
         # "I need to book a hotel" opens a search, unless it says which.

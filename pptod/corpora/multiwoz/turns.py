@@ -44,7 +44,7 @@ def _turn(exchange: Exchange, changes: Mapping[str, list[str]], before: Turn | N
         asked=asked,
         moves=derive_moves(exchange.user, domain, changes.get(domain, ()), asked or (), before),
         acts=None if exchange.reply_acts is None else _acts(exchange.reply_acts, domain),
-        template=template if is_servable(template, reply) else None,
+        template=template if finder.can_read(reply) and is_servable(template, reply) else None,
         booking=_booking(exchange, domain, template),
         reference=exchange.reference,
         booked=exchange.booked,
@@ -66,6 +66,7 @@ def _active_domain(exchange: Exchange, changes: Iterable[str], previous: str) ->
     witnesses = (
         [item.domain for item in exchange.reply_acts or ()],
         exchange.newly_booked,
+        exchange.newly_booked,  # counts twice: a booking's outcome belongs to the active domain
         changes,
         [item.domain for item in exchange.user_acts or ()],
         exchange.intents or (),
@@ -105,6 +106,9 @@ def _booking(exchange: Exchange, domain: str, template: str) -> BookingStatus | 
         return None
     if f"[{REFERENCE}]" in template or "[car]" in template:
         return BookingStatus.CONFIRMED
-    if any(item.act == "nobook" for item in exchange.reply_acts or ()):
+    acts = {item.act for item in exchange.reply_acts or () if item.domain in (domain, "booking")}
+    if "nobook" in acts:
         return BookingStatus.FAILED
-    return BookingStatus.CONFIRMED if domain in exchange.newly_booked else None
+    # Some clerks press "book" and then go on asking.
+    still_asking = "book" not in acts and not acts.isdisjoint({"request", "offerbook"})
+    return BookingStatus.CONFIRMED if domain in exchange.newly_booked and not still_asking else None
