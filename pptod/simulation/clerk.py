@@ -1,0 +1,145 @@
+"""A clerk who follows the rules of a served turn, with a policy simple enough for a small model to learn quickly."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from random import Random
+from string import ascii_uppercase, digits
+
+from pptod.database import Database
+from pptod.dialogue import BookingStatus, Move, Row, State
+from pptod.schema import Domain, Schema, SlotType
+from pptod.simulation.acts import Message, Replies, Reply
+
+ASIDES = (Move.RESTART, Move.OFF_TOPIC, Move.HUMAN, Move.UNCLEAR)
+_COURTESIES = {Move.BYE: Replies.BYE, Move.THANKS: Replies.WELCOME, Move.HELLO: Replies.GREET}
+_ENOUGH_CONSTRAINTS = 2  # with fewer, and many matches, the clerk asks for one more
+_REFUSED = 0.1  # the share of bookings that fail, where the model words the outcome
+
+
+class Clerk:
+    """Keeps the state of one dialogue. `rng` only plays the booking back end."""
+
+    def __init__(self, schema: Schema, database: Database, rng: Random) -> None:
+        self._schema = schema
+        self._database = database
+        self._rng = rng
+        self._last = Reply(Replies.GREET)
+        self._begin()
+
+    @property
+    def state(self) -> State:
+        return {name: dict(values) for name, values in self._state.items() if values}
+
+    def respond(self, message: Message) -> Reply:
+        if self._last.booking == BookingStatus.CONFIRMED and not self._domain.keep_booked:
+            for slot in (*self._domain.book, self._domain.key or ""):
+                self._values.pop(slot, None)
+        self._last = self._reply(message)
+        return self._last
+
+    def _begin(self) -> None:
+        self._state: State = {}
+        self._turn_to("")
+
+    def _turn_to(self, domain: str) -> None:
+        self.active = domain
+        self._row: Row | None = None
+        self._shown: set[str] = set()
+        self._is_booking = False
+
+    @property
+    def _domain(self) -> Domain:
+        return self._schema.domains[self.active]
+
+    @property
+    def _values(self) -> dict[str, str]:
+        return self._state.setdefault(self.active, {})
+
+    def _reply(self, message: Message) -> Reply:
+        moves = message.moves
+        if Move.RESTART in moves:
+            self._begin()
+        if any(move in ASIDES for move in moves):
+            return self._with_lookup(Reply(Replies.ASIDE))
+        if all(act.name in _COURTESIES for act in message.acts):
+            return self._with_lookup(Reply(next(name for move, name in _COURTESIES.items() if move in moves)))
+        if message.domain != self.active:
+            self._turn_to(message.domain)
+        self._track(message)
+        return self._with_lookup(self._decide(message))
+
+    def _with_lookup(self, reply: Reply) -> Reply:
+        if not self.active or not self._database.has_table(self.active):
+            return reply
+        return replace(reply, matches=self._database.lookup(self.active, self._values).matches, row=self._row)
+
+    def _track(self, message: Message) -> None:
+        key, values = self._domain.key or "", message.values
+        constraints = {slot: value for slot, value in values.items() if slot not in self._domain.book}
+        if self._row is None or not self._database.fits(self.active, self._row, constraints):
+            self._row = None
+        if self._row is None or Move.ANOTHER in message.moves:
+            self._values.pop(key, None)
+            self._is_booking &= not self._database.has_table(self.active)
+        if constraints:
+            self._shown = {self._row[key]} if self._row else set()
+        self._values.update(values)
+        if Move.BOOK in message.moves:
+            self._is_booking = True
+            if self._row and key in self._domain.tracked:
+                self._values[key] = self._row[key]
+
+    def _decide(self, message: Message) -> Reply:
+        if message.moves == (Move.NO,):
+            return Reply(Replies.DECLINED if self._last.name == Replies.QUESTION else Replies.REQMORE)
+        found = self._search(message) if self._database.has_table(self.active) else Reply(Replies.REQMORE)
+        if found.name == Replies.NO_MATCH:
+            return found
+        if message.asked:
+            return Reply(Replies.INFORM, message.asked)
+        return self._book(message) if self._is_booking else found
+
+    def _search(self, message: Message) -> Reply:
+        """Puts a row on offer, unless none matches or too many do."""
+        key, wants_another = self._domain.key or "", Move.ANOTHER in message.moves
+        if self._row and not wants_another:
+            return Reply(Replies.SAME_MATCH)
+        lookup = self._database.lookup(self.active, self._values, exclude=self._shown, limit=1)
+        if not lookup.rows:
+            return Reply(Replies.NO_OTHER if lookup.matches else Replies.NO_MATCH)
+        is_vague = lookup.matches > self._domain.count_buckets[1] and key not in self._values
+        if is_vague and not wants_another and (slot := self._narrowing_slot()):
+            return Reply(Replies.REQUEST, (slot,))
+        self._row = lookup.rows[0]
+        self._shown.add(self._row[key])
+        if key in self._values:
+            return Reply(Replies.NAMED_MATCH)
+        if wants_another:
+            return Reply(Replies.NEXT_MATCH)
+        return Reply(Replies.ONLY_MATCH if lookup.matches == 1 else Replies.FIRST_MATCH)
+
+    def _narrowing_slot(self) -> str | None:
+        search = {name: slot for name, slot in self._domain.search.items() if name != self._domain.key}
+        if len(search.keys() & self._values.keys()) >= _ENOUGH_CONSTRAINTS:
+            return None
+        unsaid = (name for name, slot in search.items() if name not in self._values and slot.type != SlotType.BOOLEAN)
+        return next(unsaid, None)
+
+    def _book(self, message: Message) -> Reply:
+        if missing := _missing(self._domain, self._values):
+            return Reply(Replies.REQUEST, missing[:1])
+        if self._domain.confirm:
+            if self._last.name != Replies.QUESTION or message.moves != (Move.YES,) or message.values:
+                return Reply(Replies.QUESTION)
+        elif self._rng.random() < _REFUSED:
+            return Reply(Replies.NOBOOK, booking=BookingStatus.FAILED)
+        self._is_booking = False
+        return Reply(
+            Replies.BOOKED if self._domain.confirm else Replies.BOOK,
+            booking=BookingStatus.CONFIRMED,
+            reference="".join(self._rng.choices(ascii_uppercase + digits, k=8)),
+        )
+
+
+def _missing(domain: Domain, values: Mapping[str, str]) -> tuple[str, ...]:
+    return tuple(name for name, slot in domain.book.items() if name not in values and slot.unless not in values)

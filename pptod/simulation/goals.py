@@ -1,0 +1,99 @@
+"""Draws what a simulated user wants, and the other values that one may say on the way."""
+
+import math
+from datetime import date, timedelta
+from random import Random
+
+from pptod.dialogue import Goal, Row
+from pptod.schema import Slot, SlotType
+from pptod.simulation.catalogue import Catalogue
+from pptod.simulation.phrasebook import phrasebook
+
+_BY_NAME = 0.15
+_BOOKS = 0.6
+_FIRST_DATE = date(2025, 1, 1)  # fixed, so that a seed gives the same dialogues on any day
+
+
+def draw_goal(catalogue: Catalogue, rng: Random) -> Goal:
+    """A goal that some row of the table meets, if there are rows."""
+    row = rng.choice(catalogue.rows) if catalogue.rows else {}
+    if catalogue.key and row and (not catalogue.search or rng.random() < _BY_NAME):
+        constraints = {catalogue.key: row[catalogue.key]}
+    else:
+        # Schemas tend to list first what people care about most.
+        usable = [slot for slot in catalogue.search if slot in row or not row]
+        ranked = sorted(usable, key=lambda slot: rng.random() * (2 + usable.index(slot)))
+        constraints = {slot: _constraint(catalogue, slot, row, rng) for slot in ranked[: rng.choice((1, 2, 2, 3, 3))]}
+
+    # What a user may only ask about, and what has a yes or no, is asked most.
+    unknown = [slot for slot in catalogue.askable if slot not in constraints]
+    weights = [1 + _is_for_asking(catalogue, slot) for slot in unknown]
+    requests = rng.choices(unknown, weights, k=rng.choice((0, 1, 1, 2))) if unknown else []
+
+    book = catalogue.domain.book if not catalogue.has_table or rng.random() < _BOOKS else {}
+    booking: dict[str, str] = {}
+    for name, slot in book.items():
+        if slot.unless not in booking:
+            booking[name] = draw_value(catalogue, name, rng)
+    return Goal(constraints, tuple(dict.fromkeys(requests)), booking)
+
+
+def draw_value(catalogue: Catalogue, name: str, rng: Random) -> str:
+    """Any value of a slot, in the state's spelling."""
+    attribute = catalogue.attributes[name]
+    if attribute.vocabulary:
+        return rng.choice(attribute.vocabulary)
+    if catalogue.rows and name in (row := rng.choice(catalogue.rows)):
+        return _constraint(catalogue, name, row, rng)
+    match attribute.slot.type:
+        case SlotType.BOOLEAN:
+            return rng.choice(("yes", "no"))
+        case SlotType.INTEGER:
+            return str(rng.randint(1, rng.choice((4, 6, 12))))
+        case SlotType.NUMBER:
+            return f"{rng.randint(1, 99) + rng.choice((0, 0, 0.5)):g}"
+        case SlotType.TIME:
+            return f"{rng.randint(6, 22):02}:{rng.choice((0, 0, 0, 15, 30, 30, 45)):02}"
+        case SlotType.DATE:
+            return (_FIRST_DATE + timedelta(rng.randrange(3650))).isoformat()
+    return _invent(next(kind.invent for kind in attribute.kinds if kind.invent), rng)
+
+
+def draw_unknown(catalogue: Catalogue, name: str, rng: Random) -> str:
+    """A value of the key or of a category that no row has."""
+    attribute = catalogue.attributes[name]
+    synonyms = (synonym for group in attribute.slot.synonyms.values() for synonym in group)
+    value = _invent(("<title>",) if name == catalogue.key else ("<category>",), rng)
+    if value.casefold() in map(str.casefold, (*attribute.vocabulary, *synonyms)):
+        return draw_unknown(catalogue, name, rng)
+    return value
+
+
+def _invent(phrases: tuple[str, ...], rng: Random) -> str:
+    value = " ".join(phrasebook().expand(rng.choice(phrases), rng).split())
+    return value.lower() if rng.random() < 0.2 else value
+
+
+def _is_for_asking(catalogue: Catalogue, slot: str) -> bool:
+    return slot in catalogue.domain.inform or catalogue.domain.slots[slot].type == SlotType.BOOLEAN
+
+
+def _constraint(catalogue: Catalogue, name: str, row: Row, rng: Random) -> str:
+    if name not in row:
+        return draw_value(catalogue, name, rng)
+    slot = catalogue.domain.slots[name]
+    return row[name] if slot.match == "equal" or slot.values else _round_bound(slot, row[name], rng)
+
+
+def _round_bound(slot: Slot, cell: str, rng: Random) -> str:
+    """A bound that `cell` meets, as round as the ones that people give."""
+    outwards = math.ceil if slot.match == "at_most" else math.floor
+    if slot.type == SlotType.TIME:
+        hours, minutes = map(int, cell.split(":"))
+        step = rng.choice((15, 30, 60))
+        hours, minutes = divmod(outwards((hours * 60 + minutes) / step) * step, 60)
+        return f"{hours:02}:{minutes:02}" if hours < 24 else cell
+    if slot.type == SlotType.DATE:
+        return cell
+    step = rng.choice((1, 5, 10)) if abs(float(cell)) >= 10 else 1
+    return str(outwards(float(cell) / step) * step)

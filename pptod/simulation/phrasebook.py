@@ -1,0 +1,61 @@
+"""The records of `phrases.yaml`, and the alternatives that its phrases hold."""
+
+import re
+from functools import cache
+from pathlib import Path
+from random import Random
+from typing import Literal
+
+from pptod.files import Strict, read_yaml, validate
+from pptod.schema import Slot, SlotType
+from pptod.simulation.acts import Says
+
+Form = Literal["before", "after", "clause", "bare", "answer", "ask", "check", "any"]
+
+_ALTERNATIVES = re.compile(r"\(([^()]*)\)")
+
+
+class Kind(Strict):
+    """A sort of slot, such as a price or a weekday, and how people speak of it. An empty condition always holds."""
+
+    types: tuple[SlotType, ...] = ()
+    match: str | None = None
+    cues: frozenset[str] = frozenset()  # one of these words is in the slot's name or description
+    values: frozenset[str] = frozenset()  # the value spoken of is one of these
+    closed: bool = False  # the slot's values are listed in the schema or the table
+    phrases: dict[Form, tuple[str, ...]] = {}
+    invent: tuple[str, ...] = ()  # values for a slot that takes any
+
+    def covers(self, name: str, slot: Slot, is_closed: bool) -> bool:
+        return (
+            (not self.types or slot.type in self.types)
+            and self.match in (None, slot.match)
+            and (not self.cues or not self.cues.isdisjoint(f"{words(name)} {words(slot.description)}".split()))
+            and (is_closed or not self.closed)
+        )
+
+
+class Phrasebook(Strict):
+    user: dict[Says, tuple[str, ...]]
+    parts: dict[str, tuple[str, ...]]
+    kinds: dict[str, Kind]  # the more specific first
+    clerk: dict[str, str]
+    numbers: tuple[str, ...]
+
+    def expand(self, phrase: str, rng: Random) -> str:
+        """One reading of `phrase`, in which `<name>` is one of the parts and `(a|b|)` is a, b or nothing."""
+        phrase = re.sub(r"<(\w+)>", lambda found: self.expand(rng.choice(self.parts[found[1]]), rng), phrase)
+        while "(" in phrase:
+            phrase = _ALTERNATIVES.sub(lambda found: rng.choice(found[1].split("|")), phrase)
+        return phrase
+
+
+def words(name: str) -> str:
+    """A name from a schema as a person would write it: `start_time` and `startTime` are "start time"."""
+    return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))).lower()
+
+
+@cache
+def phrasebook() -> Phrasebook:
+    path = Path(__file__).with_name("phrases.yaml")
+    return validate(Phrasebook, read_yaml(path), path)
