@@ -3,6 +3,7 @@
 import zipfile
 from collections import Counter
 from pathlib import Path
+from typing import cast
 
 from pptod.corpora.corpus import Corpus
 from pptod.corpora.multiwoz import frames, logs
@@ -44,11 +45,14 @@ def read(path: Path) -> Corpus:
 
 def _release(path: Path) -> Readable | None:
     """The folder that holds the files: `path`, or the one folder that it wraps, as the publishers' zip files do."""
-    folder: Readable = zipfile.Path(path) if path.is_file() and zipfile.is_zipfile(path) else path.resolve()
-    if not folder.is_dir():
-        return None
-    inside = [each for each in folder.iterdir() if each.is_dir() and not each.name.startswith((".", "__MACOSX"))]
-    wrapped = [each for each in inside if each.name != "db"]
+    try:
+        folder: Readable = zipfile.Path(path) if path.is_file() and zipfile.is_zipfile(path) else path.resolve()
+        if not folder.is_dir():
+            return None
+        inside = [each for each in folder.iterdir() if each.is_dir()]
+    except (OSError, zipfile.BadZipFile) as error:
+        raise InputError(f"{path}: cannot be opened ({error}).") from error
+    wrapped = [each for each in inside if each.name not in ("db", "__MACOSX") and not each.name.startswith(".")]
     candidates = [folder, *wrapped] if len(wrapped) == 1 else [folder]
     return next((each for each in candidates if logs.holds(each) or frames.holds(each)), None)
 
@@ -56,7 +60,8 @@ def _release(path: Path) -> Readable | None:
 def _database(release: Readable) -> Database | None:
     """2.2 has no tables of its own. The publisher keeps them in `db`, beside the `data` folder that holds it."""
     files = {name: domain.table for name, domain in SCHEMA.domains.items() if domain.table}
-    for folder in (release, release / "db", release.parent / "db", release.parent.parent / "db"):
+    above = cast(Readable, release.parent)
+    for folder in (release, release / "db", above / "db", cast(Readable, above.parent) / "db"):
         if any((folder / file).is_file() for file in files.values()):
             return Database(SCHEMA, {name: _rows(folder / file) for name, file in files.items()})
     return None

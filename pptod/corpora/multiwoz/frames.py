@@ -55,14 +55,13 @@ class Frames:
                 named = [(record["dialogue_id"], record) for record in records]
             for name, record in named:
                 with well_formed(file, f"dialogue {name}"):
-                    turns = record["turns"]
-                    if not turns:
-                        self._skipped["dialogue without turns"] += 1
-                    elif any(turn["speaker"] != ("USER", "SYSTEM")[index % 2] for index, turn in enumerate(turns)):
-                        self._skipped["speakers do not alternate"] += 1
-                    else:
-                        exchanges = _exchanges(turns, self._acts.get(name, {}), every_spelling=split == "test")
-                        yield Dialogue(dialogue_id(name), derive_turns(exchanges, self._finder))
+                    speakers = [turn["speaker"] for turn in record["turns"]]
+                    if set(speakers[::2]) != {"USER"} or "USER" in speakers[1::2]:
+                        self._skipped["speakers do not alternate" if speakers else "dialogue without turns"] += 1
+                        continue
+                    exchanges = _exchanges(record["turns"], self._acts.get(name, {}), every_spelling=split == "test")
+                    dialogue = Dialogue(dialogue_id(name), derive_turns(exchanges, self._finder))
+                yield dialogue
 
 
 def _files(folder: Readable, split: str) -> list[Readable]:
@@ -72,18 +71,15 @@ def _files(folder: Readable, split: str) -> list[Readable]:
 
 def _exchanges(turns: list[Any], acts: Mapping[str, Any], *, every_spelling: bool) -> Iterator[Exchange]:
     """A value has several spellings. A model learns the first; with `every_spelling`, a scorer gets all, as "a|b"."""
-    is_labelled = any(user.get("frames") for user in turns[::2])
+    is_labelled = any(_frames(user) for user in turns[::2])
     state: State = {}
     for user, system in zip_longest(turns[::2], turns[1::2]):
-        frames = {
-            each["service"]: each["state"] for each in user.get("frames", ()) if each["service"] in SCHEMA.domains
-        }
+        frames = _frames(user)
         for domain, frame in frames.items():
-            spellings = frame["slot_values"].items()
-            values = read_values(
-                domain, ((slot, "|".join(said if every_spelling else said[:1])) for slot, said in spellings)
-            )
+            said = {slot: each if every_spelling else each[:1] for slot, each in frame["slot_values"].items()}
+            values = read_values(domain, ((slot, "|".join(spellings)) for slot, spellings in said.items()))
             state = {name: kept for name, kept in (state | {domain: values}).items() if kept}
+        intents = {domain: frame["active_intent"] for domain, frame in frames.items()}
         requests = tuple(
             Item(domain, "request", slot_name(domain, slot), "?")
             for domain, frame in frames.items()
@@ -94,11 +90,15 @@ def _exchanges(turns: list[Any], acts: Mapping[str, Any], *, every_spelling: boo
             reply=detokenise(system["utterance"]) if system else None,
             state=state if is_labelled else None,
             user_acts=(*requests, *_items(acts, user)) if is_labelled else None,
-            reply_acts=_items(acts, system) or None if system else None,
-            intents={
-                domain: frame["active_intent"] for domain, frame in frames.items() if frame["active_intent"] != "NONE"
-            },
+            reply_acts=(_items(acts, system) or None) if system else None,
+            intents={domain: intent for domain, intent in intents.items() if intent != "NONE"},
         )
+
+
+def _frames(turn: Mapping[str, Any]) -> dict[str, Any]:
+    """The labelled state of each of the schema's domains that the turn lists."""
+    frames = [frame for frame in turn.get("frames", ()) if frame.get("state")]
+    return {frame["service"]: frame["state"] for frame in frames if frame["service"] in SCHEMA.domains}
 
 
 def _items(acts: Mapping[str, Any], turn: Mapping[str, Any]) -> tuple[Item, ...]:

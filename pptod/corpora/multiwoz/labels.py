@@ -12,7 +12,7 @@ from pptod.database import typed_value
 from pptod.dialogue import COUNT, DONTCARE, REFERENCE, State, fold
 from pptod.errors import InputError
 from pptod.files import Readable
-from pptod.schema import SlotType, read_schema
+from pptod.schema import Slot, SlotType, read_schema
 
 SCHEMA = read_schema(Path(__file__).with_name("domain.yaml"))
 
@@ -113,12 +113,15 @@ def _tracked(domain: str, label: str, value: str) -> tuple[str, str] | None:
     slot = SCHEMA.domains[domain].tracked.get(name)
     if slot is None or fold(value) in _UNSAID:
         return None
+    # "a|b" allows either value, and so does "a>b", which prefers one.
+    return name, "|".join(dict.fromkeys(_spelt(slot, each) for each in re.split("[|<>]", value)))
+
+
+def _spelt(slot: Slot, value: str) -> str:
     if fold(value) in _DONTCARE:
-        return name, DONTCARE
+        return DONTCARE
     if slot.type is SlotType.BOOLEAN and value == "free":
-        return name, "yes"
-    if len(alternatives := re.split("[|<>]", value)) > 1:  # "a>b" prefers a, but either counts as right
-        return name, "|".join(alternatives)
+        return "yes"
     if slot.type is SlotType.TIME:
-        return name, typed_value(slot, value) or value
-    return name, value
+        return typed_value(slot, value) or value
+    return value

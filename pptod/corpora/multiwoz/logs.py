@@ -50,10 +50,10 @@ class Logs:
         for name in names:
             with well_formed(self._path, f"dialogue {name}"):
                 record = self._records[name]
-                exchanges = list(_exchanges(record["log"], self._reply_acts.get(name, {})))
+                turns = derive_turns(_exchanges(record["log"], self._reply_acts.get(name, {})), self._finder)
                 goals = benchmark.goals(record) if record.get("goal") else None
-            if exchanges:
-                yield Dialogue(name, derive_turns(exchanges, self._finder), goals=goals)
+            if turns:
+                yield Dialogue(name, turns, goals=goals)
             else:
                 self._skipped["dialogue without turns"] += 1
 
@@ -85,11 +85,11 @@ def _exchanges(log: list[Any], acts_by_turn: Mapping[str, Any]) -> Iterator[Exch
     has_user_acts = any(user.get("dialog_act") for user in log[::2])
     bookings: dict[str, int] = {}
     for number, (user, system) in enumerate(zip_longest(log[::2], log[1::2]), start=1):
-        user_acts = _items(user.get("dialog_act")) or () if has_user_acts else None
+        user_acts = (_items(user.get("dialog_act")) or ()) if has_user_acts else None
         if system is None:
             yield Exchange(detokenise(user["text"]), None, None, user_acts, None)
             break
-        metadata = {domain: labels for domain, labels in system.get("metadata", {}).items() if domain in SCHEMA.domains}
+        metadata = {name: labels for name, labels in (system.get("metadata") or {}).items() if name in SCHEMA.domains}
         earlier, bookings = (
             bookings,
             {domain: len(labels["book"].get("booked", ())) for domain, labels in metadata.items()},

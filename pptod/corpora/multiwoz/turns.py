@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from pptod.corpora.multiwoz.facts import FactFinder, Reply
 from pptod.corpora.multiwoz.labels import SCHEMA, Exchange, Item
@@ -87,8 +87,10 @@ def _slots(items: Iterable[Item], domain: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(item.slot for item in items if item.slot in known or item.slot in (COUNT, REFERENCE)))
 
 
-def _asked(user_acts: Iterable[Item], domain: str) -> tuple[str, ...]:
-    return _slots((item for item in user_acts if item.act == "request"), domain) if domain else ()
+def _asked(user_acts: Sequence[Item], domain: str) -> tuple[str, ...]:
+    # A program labelled the user's acts. Where none is in the active domain, it guessed the domain wrong.
+    in_domain = [item for item in user_acts if item.domain == domain] or user_acts
+    return _slots((item for item in in_domain if item.act == "request"), domain) if domain else ()
 
 
 def _acts(items: Iterable[Item], active: str) -> tuple[Act, ...]:
