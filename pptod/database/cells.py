@@ -1,6 +1,7 @@
 """Turns a table's cells, however they are written, into rows in the state's spelling."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, time, timedelta
@@ -8,10 +9,13 @@ from decimal import Decimal
 from functools import partial
 from typing import Any
 
-from pptod.database.values import LONGEST, NUMERIC, listed_value, parse, parse_date, parse_number, plain
+from pptod.database.values import NUMERIC, listed_value, parse, parse_date, parse_number, spell_number
 from pptod.dialogue import Row, fold
 from pptod.errors import InputError
 from pptod.schema import Domain, Slot, SlotType
+
+Cell = str | Decimal
+"""Text, or a number that its source had typed already."""
 
 _EXAMPLES = {
     SlotType.INTEGER: "a whole number, such as 1200",
@@ -63,96 +67,104 @@ def typed_rows(domain: Domain, sheet: Sheet) -> list[Row]:
     """The sheet's rows. Where it declares no columns, one that no record has is empty."""
     headers = sheet.headers
     if headers is None:
-        headers = list(dict.fromkeys(header for record in sheet.records for header in record))
-        headers += [
-            slot.column or name for name, slot in domain.columns.items() if not headers_for(name, slot, headers)
-        ]
+        used = headers_of(sheet.records)
+        unused = {slot.column or name for name, slot in domain.columns.items() if not headers_for(name, slot, used)}
+        headers = [*used, *unused]
     rows: list[Row] = [{} for _ in sheet.records]
     for name, header in find_columns(domain, headers, sheet.source).items():
         slot = domain.columns[name]
-        cells = [record.get(header) for record in sheet.records]
-        texts = [cell_text(slot, cell) for cell in cells]
-        spellings = spell_column(slot, texts, continental=sheet.continental)
-        for index, (row, text) in enumerate(zip(rows, texts, strict=True)):
-            if text in spellings:
-                row[name] = spellings[text]
-            elif text:
-                raise unreadable(sheet.place(index), header, slot, text)
+        cells = [clean(slot, record.get(header)) for record in sheet.records]
+        spellings = spell_column(slot, cells, continental=sheet.continental)
+        for index, (row, cell) in enumerate(zip(rows, cells, strict=True)):
+            if cell in spellings:
+                row[name] = spellings[cell]
+            elif cell != "":
+                raise unreadable(sheet.place(index), header, slot, cell)
             elif name == domain.key:
                 raise InputError(f"{sheet.place(index)}: the key {header!r} is empty. Name the row or remove it.")
     return rows
 
 
-def unreadable(place: str, header: str, slot: Slot, text: str) -> InputError:
+def headers_of(records: Iterable[Mapping[str, Any]]) -> list[str]:
+    return list(dict.fromkeys(header for record in records for header in record))
+
+
+def unreadable(place: str, header: str, slot: Slot, cell: Cell) -> InputError:
     return InputError(
-        f"{place}: {text!r} in the column {header!r} has no single reading as type {slot.type}. "
+        f"{place}: {str(cell)!r} in the column {header!r} is not of type {slot.type}, or can be read in two ways. "
         f"Write {_EXAMPLES[slot.type]}, or leave the cell empty."
     )
 
 
-def cell_text(slot: Slot, cell: Any) -> str:
-    """A cell of any Python type as text; "" if it is empty."""
-    match cell:
+def clean(slot: Slot, content: Any) -> Cell:
+    """A cell of any Python type as a `Cell`; "" if it is empty."""
+    match content:
         case str():
-            return cell.strip()
+            return " ".join(unicodedata.normalize("NFC", content).split())
         case None:
             return ""
         case bool():
-            return "yes" if cell else "no"
-        case float() | Decimal():
-            # An exponent marks the point as decimal, whatever the column's other cells use.
-            number = Decimal(str(cell)).normalize()
-            return "" if number.is_nan() else f"{number:f}e0" if slot.type in NUMERIC else f"{number:f}"
+            return "yes" if content else "no"
+        case int() | float() | Decimal():
+            number = Decimal(str(content))
+            if not number.is_finite():
+                return "" if number.is_nan() else str(content)
+            return number if slot.type in NUMERIC else spell_number(number)
         case timedelta() if slot.type is SlotType.TIME:
-            return "{:02}:{:02}".format(*divmod(cell // timedelta(minutes=1), 60))
-        case datetime() | time() if slot.type is SlotType.TIME or isinstance(cell, time):
-            return f"{cell:%H:%M}"
+            return "{:02}:{:02}".format(*divmod(content // timedelta(minutes=1), 60))
+        case datetime() | time() if slot.type is SlotType.TIME or isinstance(content, time):
+            return f"{content:%H:%M}"
+        case datetime() if content.time() == time():
+            return content.date().isoformat()
         case list() | tuple():
-            return ", ".join(cell_text(slot, part) for part in cell)
+            return ", ".join(str(clean(slot, part)) for part in content)
         case dict():
-            return ", ".join(f"{label}: {cell_text(slot, part)}" for label, part in cell.items())
-    return str(cell)
+            return ", ".join(f"{label}: {clean(slot, part)}" for label, part in content.items())
+    return str(content)
 
 
-def spell_column(slot: Slot, texts: Iterable[str], *, continental: bool = False) -> dict[str, str]:
+def spell_column(slot: Slot, cells: Iterable[Cell], *, continental: bool = False) -> dict[Cell, str]:
     """The state's spelling of each cell that has one. What one cell leaves open, the others may settle."""
-    distinct = [text for text in dict.fromkeys(texts) if text]
+    distinct = dict.fromkeys(cells)
+    texts = [cell for cell in distinct if cell and isinstance(cell, str)]
     if slot.type is SlotType.TEXT:
-        return {text: (listed_value(slot, text) if slot.values else None) or text for text in distinct}
-    distinct = [text for text in distinct if len(text) <= LONGEST]
+        return {text: (listed_value(slot, text) if slot.values else None) or text for text in texts}
+    meant = {text: listed_value(slot, text) or text for text in texts}
     read: Callable[[str], str | None] = partial(parse, slot.type)
     if slot.type in NUMERIC:
-        read = _number_reader(distinct, slot.type is SlotType.INTEGER, continental)
+        read = _number_reader(meant.values(), slot, continental)
     elif slot.type is SlotType.DATE:
-        read = _date_reader(distinct)
-    spellings = {text: read((listed_value(slot, text) if slot.synonyms else None) or text) for text in distinct}
-    return {text: spelling for text, spelling in spellings.items() if spelling}
+        read = _date_reader(meant.values())
+    spellings: dict[Cell, str | None] = {text: read(meant[text]) for text in texts}
+    spellings |= {cell: spell_number(cell) for cell in distinct if isinstance(cell, Decimal)}
+    return {cell: spelling for cell, spelling in spellings.items() if spelling and _suits(slot, spelling)}
 
 
-def _number_reader(texts: list[str], whole: bool, continental: bool) -> Callable[[str], str | None]:
+def _suits(slot: Slot, spelling: str) -> bool:
+    return slot.type is not SlotType.INTEGER or "." not in spelling
+
+
+def _number_reader(texts: Iterable[str], slot: Slot, continental: bool) -> Callable[[str], str | None]:
     """Reads 1,200 and 1.200 by the decimal mark of the column's other cells."""
-
-    def readings(text: str) -> dict[str, str]:
-        marks = "." if text.endswith("e0") else ".,"
-        found = {mark: parse_number(text, mark) for mark in marks}
-        return {mark: number for mark, number in found.items() if number and not (whole and "." in number)}
-
-    known = {text: readings(text) for text in texts}
-    marks = {mark for text, found in known.items() if len(found) == 1 and not text.endswith("e0") for mark in found}
+    readings = {
+        text: {mark: number for mark in ".," if (number := parse_number(text, mark)) and _suits(slot, number)}
+        for text in texts
+    }
+    shown = {mark for found in readings.values() if len(found) == 1 for mark in found}
 
     def read(text: str) -> str | None:
-        found = known.get(text) or readings(text)
+        found = readings[text]
         if len(set(found.values())) <= 1:
             return next(iter(found.values()), None)
-        if len(marks) == 1:
-            return found[next(iter(marks))]
-        return found["."] if not marks and not continental and "," not in text else None
+        if len(shown) == 1:
+            return found[next(iter(shown))]
+        return None if shown or continental or "," in text else found["."]
 
     return read
 
 
-def _date_reader(texts: list[str]) -> Callable[[str], str | None]:
+def _date_reader(texts: Iterable[str]) -> Callable[[str], str | None]:
     """Reads 01/02/2025 in the order of the column's other cells."""
-    pairs = [found for text in texts if (found := re.match(r"(\d\d?)[/-](\d\d?)[/-]", plain(text)))]
+    pairs = [found for text in texts if (found := re.match(r"(\d\d?)[/-](\d\d?)[/-]", text))]
     shown = tuple(first for first in (True, False) if any(int(pair[1 if first else 2]) > 12 for pair in pairs))
     return partial(parse_date, day_first=shown or (True, False))

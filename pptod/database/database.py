@@ -22,6 +22,7 @@ class Database:
 
     def __init__(self, schema: Schema, tables: Mapping[str, Iterable[Mapping[str, Any]]]) -> None:
         self.schema = schema
+        self._url = schema.database
         self._tables: dict[str, Table] = {}
         for name, records in tables.items():
             if name not in schema.domains or not schema.domains[name].key:
@@ -43,6 +44,7 @@ class Database:
             from pptod.database.source import Source
 
             source = Source(schema.database, folder)
+            database._url = source.portable_url
             database._tables |= {name: LiveTable(source, domain) for name, domain in live.items()}
         return database
 
@@ -73,7 +75,7 @@ class Database:
         return all(condition.holds(row.get(condition.name)) for condition in self._conditions(domain, constraints))
 
     def match(self, domain: str, slot: str, text: str, utterances: Sequence[str]) -> str:
-        """A decoded value as the state's value. `utterances` come latest first."""
+        """A decoded value as the state's value. `utterances` are in the order in which they were said."""
         return matching.match(self.schema, self._tables, domain, slot, text.strip(), utterances)
 
     def mentions(self, domain: str, text: str) -> list[tuple[str, str]]:
@@ -86,11 +88,10 @@ class Database:
 
     def snapshot(self, folder: Path) -> Schema:
         """Writes the tables held in memory into `folder`, and returns the schema that reopens them from there."""
-        url = self.schema.database
-        if url:
+        if self._url:
             from pptod.database.source import refuse_password
 
-            refuse_password(url)
+            refuse_password(self._url)
         domains = dict(self.schema.domains)
         for name, domain in domains.items():
             table = self._tables.get(name)
@@ -100,9 +101,7 @@ class Database:
                 file = f"{fold(name)}.table.json"
                 _write_table(folder / file, domain, table.rows())
                 domains[name] = domain.model_copy(update={"table": file})
-            else:
-                url = table.source.portable_url  # type: ignore[attr-defined]
-        return self.schema.model_copy(update={"database": url, "domains": domains})
+        return self.schema.model_copy(update={"database": self._url, "domains": domains})
 
     def _hold(self, name: str, sheet: Sheet) -> None:
         domain = self.schema.domains[name]

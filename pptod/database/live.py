@@ -4,12 +4,11 @@ import sys
 import time
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
 from typing import Any
 
 import sqlalchemy as sql
 
-from pptod.database.cells import cell_text, find_columns, spell_column, unreadable
+from pptod.database.cells import Cell, clean, find_columns, spell_column, unreadable
 from pptod.database.search import Condition, Lookup, time_bound
 from pptod.database.source import Source
 from pptod.database.values import NUMERIC
@@ -26,14 +25,15 @@ FRESH_SECONDS = 60  # how long those of a larger table are kept while its number
 class _Cells:
     """The distinct cells of a column."""
 
-    spellings: dict[Any, str | None]  # None for an empty cell
-    by_spelling: dict[str | None, list[Any]]
+    contents: list[Any]  # as the driver gives them
+    spellings: dict[Cell, str]
+    by_spelling: dict[str, list[Any]]
     vocabulary: Vocabulary
 
 
 class LiveTable:
     def __init__(self, source: Source, domain: Domain) -> None:
-        self.source = source
+        self._source = source
         self._domain = domain
         self._key = str(domain.key)
         self._place = f"{source.name}, table {domain.table!r}"
@@ -50,7 +50,7 @@ class LiveTable:
                 order = ["rowid"]
         self._headers = find_columns(domain, list(types), self._place)
         self._table = sql.table(name, schema=namespace or None)
-        # Untyped columns hand cells over, and take them back, as the driver gives them.
+        # Untyped columns hand cells over as the driver gives them.
         self._columns: dict[str, sql.ColumnClause[Any]] = {
             slot: sql.column(header) for slot, header in self._headers.items()
         }
@@ -64,31 +64,37 @@ class LiveTable:
         self._read_at: dict[str, tuple[int, float]] = {}  # the number of rows, and the time
 
     def rows(self) -> Iterator[Row]:
-        with self.source.connect() as connection:
+        with self._source.connect() as connection:
             records = connection.execute(self._select(*self._columns.values()).order_by(*self._order)).all()
             return iter(self._typed(connection, records))
 
     def vocabulary(self, name: str) -> Vocabulary:
-        with self.source.connect() as connection:
+        with self._source.connect() as connection:
             return self._distinct(connection, name).vocabulary
 
     def search(self, conditions: Sequence[Condition], exclude: Collection[str], limit: int) -> Lookup:
-        with self.source.connect() as connection:
-            # SQL cannot be trusted to order "9:30" and "10 am", so such bounds are checked here.
-            unchecked = [each for each in conditions if each.is_bound and each.name not in self._numbers]
-            clauses = [self._clause(connection, each) for each in conditions if each not in unchecked]
-            first = self._select(*self._columns.values()).where(*clauses).order_by(*self._order)
-            if unchecked:
-                rows = self._typed(connection, connection.execute(first).all())
-                rows = [row for row in rows if all(each.holds(row.get(each.name)) for each in unchecked)]
-                if bound := time_bound(conditions):
-                    rows.sort(key=lambda row: row[bound.name], reverse=bound.slot.match == "at_most")
-                return Lookup(len(rows), tuple(islice((row for row in rows if row[self._key] not in exclude), limit)))
-            if exclude:
-                first = first.where(~self._is_among(connection, self._key, exclude))
-            rows = self._typed(connection, connection.execute(first.limit(limit)).all())
+        with self._source.connect() as connection:
+            clauses = [self._clause(connection, condition) for condition in conditions]
             matches = connection.execute(self._select(sql.func.count()).where(*clauses)).scalar_one()
-            return Lookup(matches, tuple(rows))
+            if not matches:
+                return Lookup(0, ())
+            if exclude:
+                clauses.append(~self._is_among(connection, self._key, exclude))
+            first = self._select(*self._columns.values()).where(*clauses)
+            if bound := time_bound(conditions):
+                first = self._closest_first(connection, first, bound, limit)
+            records = connection.execute(first.order_by(*self._order).limit(limit)).all()
+            return Lookup(matches, tuple(self._typed(connection, records)))
+
+    def _closest_first(
+        self, connection: sql.Connection, rows: sql.Select[Any], bound: Condition, limit: int
+    ) -> sql.Select[Any]:
+        """SQL cannot order "9:30" and "10 am", so it is given the order of the few closest times."""
+        contents = connection.scalars(rows.with_only_columns(self._columns[bound.name]).distinct())
+        times = set(self._spell(bound.name, [clean(bound.slot, content) for content in contents]).values())
+        closest = sorted(times, reverse=bound.slot.match == "at_most")[:limit]
+        ranks = [(self._is_among(connection, bound.name, [each]), rank) for rank, each in enumerate(closest)]
+        return rows.order_by(sql.case(*ranks, else_=limit)) if ranks else rows
 
     def _select(self, *columns: sql.ColumnElement[Any]) -> sql.Select[Any]:
         """Rows without a name cannot be spoken of."""
@@ -98,6 +104,9 @@ class LiveTable:
     def _clause(self, connection: sql.Connection, condition: Condition) -> sql.ColumnElement[bool]:
         if not condition.is_bound:
             return self._is_among(connection, condition.name, condition.values)
+        if condition.name not in self._numbers:
+            values = self._distinct(connection, condition.name).vocabulary.values
+            return self._is_among(connection, condition.name, list(filter(condition.holds, values)))
         # Both ends are given because SQLite ranks an empty text above every number.
         bound, most = float(condition.values[0]), sys.float_info.max
         low, high = (bound, most) if condition.slot.match == "at_least" else (-most, bound)
@@ -105,21 +114,20 @@ class LiveTable:
 
     def _is_among(self, connection: sql.Connection, name: str, values: Collection[str]) -> sql.ColumnElement[bool]:
         by_spelling = self._distinct(connection, name).by_spelling
-        cells = [cell for value in values for cell in by_spelling.get(value, ())]
-        return self._columns[name].in_([sql.literal(cell, sql.types.NullType()) for cell in cells])
+        contents = [content for value in values for content in by_spelling.get(value, ())]
+        return self._columns[name].in_(contents)
 
     def _typed(self, connection: sql.Connection, records: Sequence[Sequence[Any]]) -> list[Row]:
         rows: list[Row] = [{} for _ in records]
         for index, (name, slot) in enumerate(self._domain.columns.items()):
-            texts = [cell_text(slot, record[index]) for record in records]
-            spellings = spell_column(slot, texts)
-            if slot.type is not SlotType.TEXT and any(text and text not in spellings for text in texts):
-                # The whole column may settle what these few cells leave open.
-                whole = self._distinct(connection, name).spellings
-                spellings |= {cell_text(slot, cell): value for cell, value in whole.items() if value}
-            for row, text in zip(rows, texts, strict=True):
-                if text in spellings:
-                    row[name] = spellings[text]
+            cells = [clean(slot, record[index]) for record in records]
+            known: dict[Cell, str] = {}
+            if slot.type is not SlotType.TEXT and name not in self._numbers:
+                known = self._distinct(connection, name).spellings  # the whole column settles what one cell leaves open
+            others = self._spell(name, [cell for cell in cells if cell not in known])
+            for row, cell in zip(rows, cells, strict=True):
+                if cell != "":
+                    row[name] = known.get(cell) or others[cell]
         return rows
 
     def _distinct(self, connection: sql.Connection, name: str) -> _Cells:
@@ -128,20 +136,25 @@ class LiveTable:
         if SMALL < count == counted and time.monotonic() < read_at + FRESH_SECONDS:
             return self._cells[name]
         column = connection.scalars(self._select(self._columns[name]).order_by(*self._order))
-        cells = list(dict.fromkeys(str(cell) if isinstance(cell, list | dict) else cell for cell in column))
-        if name not in self._cells or cells != list(self._cells[name].spellings):
-            self._cells[name] = self._spelled(name, cells)
+        contents = list({repr(content): content for content in column}.values())  # a JSON cell has no hash
+        if name not in self._cells or contents != self._cells[name].contents:
+            self._cells[name] = self._indexed(name, contents)
         self._read_at[name] = count, time.monotonic()
         return self._cells[name]
 
-    def _spelled(self, name: str, cells: list[Any]) -> _Cells:
+    def _indexed(self, name: str, contents: list[Any]) -> _Cells:
+        cells = [clean(self._domain.columns[name], content) for content in contents]
+        spellings = self._spell(name, cells)
+        by_spelling: dict[str, list[Any]] = {}
+        for content, cell in zip(contents, cells, strict=True):
+            if cell != "":
+                by_spelling.setdefault(spellings[cell], []).append(content)
+        return _Cells(contents, spellings, by_spelling, Vocabulary(by_spelling))
+
+    def _spell(self, name: str, cells: Sequence[Cell]) -> dict[Cell, str]:
         slot = self._domain.columns[name]
-        texts = {cell: cell_text(slot, cell) for cell in cells}
-        by_text = spell_column(slot, texts.values())
-        by_spelling: dict[str | None, list[Any]] = {}
-        for cell, text in texts.items():
-            if text and text not in by_text:
-                raise unreadable(self._place, self._headers[name], slot, text)
-            by_spelling.setdefault(by_text.get(text), []).append(cell)
-        spellings = {cell: by_text.get(text) for cell, text in texts.items()}
-        return _Cells(spellings, by_spelling, Vocabulary(filter(None, by_spelling)))
+        spellings = spell_column(slot, cells)
+        for cell in cells:
+            if cell != "" and cell not in spellings:
+                raise unreadable(self._place, self._headers[name], slot, cell)
+        return spellings

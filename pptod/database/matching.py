@@ -23,10 +23,12 @@ def match(
     if slot.type is not SlotType.TEXT:
         span = copied_span(text, utterances, slips=False)
         return text if span is None else typed_value(slot, span) or span
-    spellings = _spellings(schema, tables, domain, name, typed or text)
-    if spellings:
+    if spellings := _spellings(schema, tables, domain, name, typed or text):
         return _choose(spellings, text, utterances)
-    return typed or copied_span(text, utterances) or text
+    span = typed or copied_span(text, utterances) or text
+    if fold(span) != fold(typed or text) and (spellings := _spellings(schema, tables, domain, name, span)):
+        return _choose(spellings, span, utterances)
+    return span
 
 
 def mentions(vocabularies: Mapping[str, Vocabulary], text: str) -> list[tuple[str, str]]:

@@ -10,7 +10,7 @@ from pptod.dialogue import Row
 from pptod.schema import Domain
 
 if TYPE_CHECKING:
-    from pptod.database.sql import Index
+    from pptod.database.index import Index
 
 
 class MemoryTable:
@@ -32,7 +32,7 @@ class MemoryTable:
         return self._vocabularies[name]
 
     def search(self, conditions: Sequence[Condition], exclude: Collection[str], limit: int) -> Lookup:
-        from pptod.database.sql import Index
+        from pptod.database.index import Index
 
         with self._lock:
             self._index = self._index or Index(self._domain, self._rows)

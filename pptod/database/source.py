@@ -22,7 +22,9 @@ class Source:
             address = sql.make_url(expanded)
         except (sql.exc.ArgumentError, ValueError):
             raise InputError("`database` is not a URL. Write it as postgresql://user:${PASSWORD}@host/name.") from None
-        self._secrets = [*_passwords(expanded), *filter(None, [address.password])]
+        # A driver may quote a password, or the part of one that it took for the host.
+        passwords = [*_passwords(expanded), address.password or ""]
+        self._secrets = [part for password in passwords for part in (password, *password.split("@")) if part]
         self.name = self._masked(url)
         self.portable_url = url  # leads to the same database from any folder
         if address.get_backend_name() == "sqlite":

@@ -53,11 +53,11 @@ class Words:
 
 
 def copied_span(text: str, utterances: Sequence[str], *, slips: bool = True) -> str | None:
-    """`text` exactly as it was typed. `utterances` come latest first; a faithful copy beats one with a slip."""
+    """`text` exactly as it was typed. The closest copy wins, and of equally close ones the latest."""
     wanted = fold(text)
     tolerated = sum(len(wanted) >= length for length in _SLIPS_FROM) if slips else 0
     best: tuple[int, str] | None = None
-    for utterance in utterances:
+    for utterance in reversed(utterances):
         words = Words(utterance)
         found = [
             (distance, -first, last)

@@ -7,7 +7,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from pptod.database.cells import Sheet, find_columns, headers_for
+from pptod.database.cells import Sheet, find_columns, headers_for, headers_of
+from pptod.dialogue import fold
 from pptod.errors import InputError
 from pptod.files import read_bytes, read_json
 from pptod.schema import Domain
@@ -34,8 +35,7 @@ def _read_objects(path: Path, domain: Domain) -> Sheet:
     records = read_json(path)
     if not isinstance(records, list) or not all(isinstance(record, dict) for record in records):
         raise InputError(f"{path}: a JSON table is a list of objects, one for each row.")
-    headers = list(dict.fromkeys(header for record in records for header in record))
-    return Sheet(str(path), records, headers=headers or None)
+    return Sheet(str(path), records, headers=headers_of(records) or None)
 
 
 def _read_separated(path: Path, domain: Domain) -> Sheet:
@@ -43,12 +43,11 @@ def _read_separated(path: Path, domain: Domain) -> Sheet:
     import clevercsv
 
     decoded = charset_normalizer.from_bytes(read_bytes(path), cp_isolation=_ENCODINGS, threshold=1).best()
-    if decoded is None:
+    if decoded is None or "\0" in (text := str(decoded)):
         raise InputError(f"{path}: not text in a known encoding. Save it as CSV in UTF-8.")
-    text = str(decoded)
     dialect = clevercsv.Detector().detect(text[:_SAMPLE], delimiters=_SEPARATORS)
     separator = (dialect and dialect.delimiter) or ","
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True)
     lines: list[Line] = []
     start = 1
     try:
@@ -90,8 +89,15 @@ def _under_header(path: Path, domain: Domain, lines: Iterable[Line], *, continen
                 f"{path}, line {number}: {len(cells)} cells under {len(headers)} column names. "
                 "Put quotation marks around a cell that holds the separator."
             )
+    if body and len(headers) > 2 and _is_footer(body[-1][1]):
+        raise InputError(f"{path}, line {body[-1][0]}: this looks like a total or a note, not a row. Remove it.")
     records = [dict(zip(headers, cells, strict=False)) for _, cells in body]
     return Sheet(str(path), records, [number for number, _ in body], headers, continental)
+
+
+def _is_footer(cells: Sequence[Any]) -> bool:
+    words = [fold(text) for text in map(_text, cells) if any(map(str.isalpha, text))]
+    return len(cells) == 1 or words in (["total"], ["totals"], ["grandtotal"], ["sum"])
 
 
 def _text(cell: Any) -> str:

@@ -1,6 +1,7 @@
 """Times, numbers, dates, booleans and listed values, in the one spelling that states and rows share."""
 
 import re
+import unicodedata
 from collections.abc import Callable
 from datetime import datetime
 from decimal import Decimal
@@ -13,7 +14,7 @@ from pptod.dialogue import DONTCARE, fold
 from pptod.schema import Slot, SlotType
 
 NUMERIC = (SlotType.INTEGER, SlotType.NUMBER)
-LONGEST = 80  # characters; nothing longer is one typed value
+_LONGEST = 80  # characters
 
 _BOOLEANS = dict.fromkeys(("yes", "y", "true", "t", "1"), "yes") | dict.fromkeys(("no", "n", "false", "f", "0"), "no")
 
@@ -32,7 +33,7 @@ _NUMBER = re.compile(
     (?P<digits>[.,]?\d(?:[\d.,'’\ ]*\d)?)(?P<exponent>e[-+]?\d\d?)?(?P<unit>\D*)""",
     re.VERBOSE,
 )
-_CHANGES_THE_NUMBER = re.compile(r"\b(?:k|bn|dozen|hundred|thousand|[mb]illion|half|quarter|or)\b|[¼½¾]")
+_CHANGES_THE_NUMBER = re.compile(r"\b(?:k|bn|dozen|hundred|thousand|[mb]illion|half|quarter|or)\b")
 
 
 def typed_value(slot: Slot, text: str) -> str | None:
@@ -62,13 +63,14 @@ def listed_value(slot: Slot, text: str) -> str | None:
 
 
 def plain(text: str) -> str:
-    """`text` without regard to letter case and to runs of spaces."""
-    return " ".join(text.casefold().split())
+    """`text` without regard to letter case, to the width of characters and to runs of spaces."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
+@lru_cache(maxsize=4096)
 def parse(kind: SlotType, text: str) -> str | None:
     """The state's spelling of `text` as a value of any type but text."""
-    return _parse(kind, text) if len(text) <= LONGEST else None
+    return _PARSERS[kind](text)
 
 
 def magnitude(kind: SlotType, value: str) -> float | str:
@@ -78,22 +80,26 @@ def magnitude(kind: SlotType, value: str) -> float | str:
 
 def parse_number(text: str, marks: str = ".,") -> str | None:
     """A number with its currency or unit dropped. The first of `marks` that can be its decimal mark is."""
-    found = _NUMBER.fullmatch(_in_digits(plain(text).replace("−", "-")))
+    found = _NUMBER.fullmatch(_in_digits(text.replace("−", "-")))
     if not found or _CHANGES_THE_NUMBER.search(found["unit"]):
         return None
     for mark in marks:
         whole, _, fraction = found["digits"].partition(mark)
         if re.fullmatch(r"\d*|[1-9]\d{0,2}(\D)(?:\d{2,3}\1)*\d{3}", whole) and re.fullmatch(r"\d*", fraction):
             sign = "-" if found["late_sign"] or found["sign"] not in (None, "+") else ""
-            number = Decimal(sign + re.sub(r"\D", "", whole) + f".{fraction}0" + (found["exponent"] or ""))
-            spelled = f"{number:f}"
-            return "0" if not number else spelled.rstrip("0").rstrip(".") if "." in spelled else spelled
+            return spell_number(Decimal(sign + re.sub(r"\D", "", whole) + f".{fraction}0" + (found["exponent"] or "")))
     return None
+
+
+def spell_number(number: Decimal) -> str:
+    """With a point, and with no exponent, trailing zero or negative zero."""
+    whole, _, fraction = f"{number or abs(number):f}".partition(".")
+    return f"{whole}.{fraction.rstrip('0')}".removesuffix(".")
 
 
 def parse_date(text: str, day_first: tuple[bool, ...] = (True, False)) -> str | None:
     """A date with its day, month and year all given, and the same in each of the orders `day_first`."""
-    text = _in_digits(plain(text)).removeprefix("on ").replace("the ", "")
+    text = _in_digits(text).removeprefix("on ").replace("the ", "")
     if re.match(r"\d{4}", text):
         day_first = (False,)
     elif re.match(r"\d\d?\.\d\d?\.", text):
@@ -120,7 +126,7 @@ def _parse_boolean(text: str) -> str | None:
 
 
 def _parse_time(text: str) -> str | None:
-    text = re.sub(r"\b(?:12 )?(?:noon|midday)\b", "12 pm", _in_digits(plain(text)))
+    text = re.sub(r"\b(?:12 )?(?:noon|midday)\b", "12 pm", _in_digits(text))
     found = _TIME.fullmatch(re.sub(r"\b(?:12 )?midnight\b", "12 am", text))
     if not found:
         return None
@@ -139,7 +145,8 @@ def _parse_time(text: str) -> str | None:
 
 
 def _in_digits(text: str) -> str:
-    return str(alpha2digit(text, "en", threshold=0))
+    """`text` in lower case with its number words as digits; "" if it is too long to be one value."""
+    return str(alpha2digit(plain(text), "en", threshold=0)) if len(text) <= _LONGEST else ""
 
 
 _PARSERS: dict[SlotType, Callable[[str], str | None]] = {
@@ -149,8 +156,3 @@ _PARSERS: dict[SlotType, Callable[[str], str | None]] = {
     SlotType.DATE: parse_date,
     SlotType.BOOLEAN: _parse_boolean,
 }
-
-
-@lru_cache(maxsize=8192)
-def _parse(kind: SlotType, text: str) -> str | None:
-    return _PARSERS[kind](text)

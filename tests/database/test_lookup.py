@@ -1,0 +1,162 @@
+"""One table, held in memory and in a user's own database, gives the same answers."""
+
+import sqlite3
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+
+from pptod.database import Database, Lookup
+from pptod.errors import InputError
+from pptod.schema import Schema
+
+DOMAINS = {
+    "ferry": {
+        "table": "ferries",
+        "key": "boat",
+        "search": {
+            "port": {"synonyms": {"Skerry": ["the rock"]}},
+            "leaves": {"type": "time", "match": "at_least"},
+            "arrives": {"type": "time", "match": "at_most", "column": "arrival time"},
+            "fare": {"type": "number", "match": "at_most"},
+            "decks": {"type": "integer", "match": "at_least"},
+            "cars": {"type": "boolean"},
+        },
+        "inform": {"phone": "phone"},
+        "book": {"people": {"type": "integer"}},
+    },
+    "taxi": {"book": {"to": "destination"}},
+}
+HEADERS = ["Boat", "Port", "Leaves", "Arrival_Time", "Fare", "Decks", "Cars", "Phone"]
+ROWS = [
+    ("Tern", "Skerry", "9:30", "10:51", 9, 2, "yes", "0123"),
+    ("Auk", "skerry", "8:05", "09:51", 12.5, 1, "no", "0456"),
+    ("Gull", "Holm", "9.30 pm", "24:07", 100, 3, "TRUE", None),
+    ("Shag", "Holm", "7 am", "8:00", None, "", None, None),
+]
+INSERT = "insert into ferries values (?, ?, ?, ?, ?, ?, ?, ?)"
+
+
+def write(folder, statement, rows=((),)):
+    with closing(sqlite3.connect(folder / "port.db")) as connection, connection:
+        connection.executemany(statement, rows)
+
+
+@pytest.fixture
+def live(tmp_path):
+    columns = "Boat text primary key, Port text, Leaves time, Arrival_Time, Fare real, Decks integer, Cars, Phone text"
+    write(tmp_path, f"create table ferries ({columns})")
+    write(tmp_path, INSERT, ROWS)
+    return Database.open(Schema(database="sqlite:///port.db", domains=DOMAINS), tmp_path)
+
+
+@pytest.fixture
+def held():
+    return Database(Schema(domains=DOMAINS), {"ferry": [dict(zip(HEADERS, row, strict=True)) for row in ROWS]})
+
+
+@pytest.fixture(params=["held", "live"])
+def database(request):
+    return request.getfixturevalue(request.param)
+
+
+def boats(lookup):
+    return [row["boat"] for row in lookup.rows]
+
+
+@pytest.mark.parametrize(
+    ("constraints", "expected"),
+    [
+        ({}, ["Tern", "Auk", "Gull", "Shag"]),
+        ({"port": "SKERRY"}, ["Tern", "Auk"]),
+        ({"port": "the rock"}, ["Tern", "Auk"]),
+        ({"port": "dontcare", "cars": "yes"}, ["Tern", "Gull"]),
+        ({"arrives": "10:15"}, ["Auk", "Shag"]),
+        ({"arrives": "24:07"}, ["Gull", "Tern", "Auk", "Shag"]),
+        ({"leaves": "8:05"}, ["Auk", "Tern", "Gull"]),
+        ({"leaves": "9.30 pm"}, ["Gull"]),
+        ({"arrives": "11:00", "leaves": "08:00"}, ["Auk", "Tern"]),
+        ({"fare": "12.5"}, ["Tern", "Auk"]),
+        ({"decks": "2"}, ["Tern", "Gull"]),
+        ({"boat": "Gull", "port": "Skerry"}, ["Gull"]),
+        ({"boat": "dontcare", "port": "Holm"}, ["Gull", "Shag"]),
+        ({"port": "Holm", "people": "2", "phone": "0123"}, ["Gull", "Shag"]),
+        ({"boat": "Heron"}, []),
+        ({"leaves": "soonish"}, []),
+        ({"cars": "perhaps"}, []),
+        ({"port": "'; drop table ferries; --"}, []),
+        ({"port": "%"}, []),
+    ],
+)
+def test_lookup_and_fits_find_the_rows_that_meet_the_constraints(database, constraints, expected):
+    lookup = database.lookup("ferry", constraints)
+    assert (lookup.matches, boats(lookup)) == (len(expected), expected)
+    assert {row["boat"] for row in database.rows("ferry") if database.fits("ferry", row, constraints)} == set(expected)
+
+
+def test_rows_are_in_the_states_spelling_without_their_empty_cells(database):
+    tern, *_, shag = database.rows("ferry")
+    assert list(tern.values()) == ["Tern", "Skerry", "09:30", "10:51", "9", "2", "yes", "0123"]
+    assert shag == {"boat": "Shag", "port": "Holm", "leaves": "07:00", "arrives": "08:00"}
+    assert list(database.values("ferry", "port")) == ["Skerry", "skerry", "Holm"]
+
+
+def test_excluded_rows_and_those_past_the_limit_still_count(database):
+    lookup = database.lookup("ferry", {"leaves": "07:00"}, exclude={"Shag"}, limit=2)
+    assert (lookup.matches, boats(lookup)) == (4, ["Auk", "Tern"])
+    assert database.lookup("ferry", {"leaves": "21:00"}, exclude=["Gull"]) == Lookup(1, ())
+
+
+def test_a_domain_without_a_table_has_no_rows(database):
+    assert not database.has_table("taxi")
+    assert database.lookup("taxi", {"to": "Holm"}) == Lookup(0, ())
+
+
+def test_threads_share_a_database(database):
+    with ThreadPoolExecutor(4) as pool:
+        counts = pool.map(lambda decks: database.lookup("ferry", {"decks": decks}).matches, ["1", "2", "3"] * 20)
+    assert list(counts) == [3, 2, 1] * 20
+
+
+def test_a_snapshot_reopens_with_the_same_rows(database, tmp_path):
+    schema = database.snapshot(tmp_path / "model")
+    assert list(Database.open(schema, tmp_path / "model").rows("ferry")) == list(database.rows("ferry"))
+
+
+def test_keys_may_repeat():
+    schema = Schema(domains={"bus": {"key": "line", "search": {"day": "day"}, "inform": {"line": "line"}}})
+    database = Database(schema, {"bus": [{"line": 7, "day": "monday"}, {"line": 7, "day": "friday"}]})
+    assert database.lookup("bus", {"day": "friday"}) == Lookup(1, ({"line": "7", "day": "friday"},))
+    assert database.lookup("bus", {}, exclude=["7"]) == Lookup(2, ())
+
+
+def test_added_and_changed_rows_of_a_live_table_are_found(live, tmp_path):
+    assert live.lookup("ferry", {"port": "Ness"}).matches == 0
+    write(tmp_path, INSERT, [("Puffin Queen", "Ness", "6 am", "7 am", 5, 1, "no", None)])
+    write(tmp_path, "update ferries set Port = 'Ness' where Boat = 'Auk'")
+    assert boats(live.lookup("ferry", {"port": "Ness"})) == ["Auk", "Puffin Queen"]
+    assert live.match("ferry", "boat", "puffin", []) == "Puffin Queen"
+
+
+def test_a_row_added_to_a_large_live_table_is_found(live, tmp_path):
+    write(tmp_path, INSERT, [(f"Barge {number}", "Holm", *[None] * 6) for number in range(1200)])
+    assert live.lookup("ferry", {"port": "Holm"}).matches == 1202
+    write(tmp_path, INSERT, [("Skua", "Ness", *[None] * 6)])
+    assert boats(live.lookup("ferry", {"port": "Ness"})) == ["Skua"]
+
+
+def test_an_untypable_live_cell_is_named(live, tmp_path):
+    write(tmp_path, "update ferries set Leaves = 'at dawn' where Boat = 'Auk'")
+    with pytest.raises(InputError, match="table 'ferries': 'at dawn' in the column 'Leaves'"):
+        live.lookup("ferry", {})
+
+
+def test_reading_rows_does_not_import_sqlalchemy():
+    script = (
+        "import sys; from pptod.database import Database; from pptod.schema import Schema;"
+        "list(Database(Schema(domains={'a': {'key': 'b'}}), {'a': [{'b': 'c'}]}).rows('a'));"
+        "sys.exit('sqlalchemy' in sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", script], check=True)
