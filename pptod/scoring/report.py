@@ -45,7 +45,7 @@ def score(
     if states:
         judge = StateJudge(multiwoz_rules() if is_multiwoz else StateRules())
         scores |= JointGoalAccuracy().compute(**_columns(states, as_json), judge=judge)
-        ignored.update(*(judge.unscored_slots(state) for state, _ in states))
+        ignored |= judge.unknown_slots(state for state, _ in states)
     if intents:
         scores |= IntentAccuracy().compute(**_columns(intents, str))
     if is_multiwoz:

@@ -1,7 +1,7 @@
 """Decides whether a predicted state is the labelled one. Nothing here is fuzzy."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -64,8 +64,16 @@ class StateJudge:
             words = words.replace(f" {typo} ", f" {spelling} ")
         return re.sub(r"^ an?(?= \S)| the(?= \S)| ", "", words) or text
 
-    def unscored_slots(self, state: State) -> set[str]:
-        return {f"{domain} {slot}" for domain in state for slot in state[domain] if not self._slot(domain, slot)}
+    def unknown_slots(self, states: Iterable[State]) -> set[str]:
+        """The slots that are left out of the score although they are not just another domain's: perhaps misspelt."""
+        scored = self._rules.slots
+        if scored is None:
+            return set()
+        return {
+            f"{domain} {slot}"
+            for domain, slot in {(domain, slot) for state in states for domain in state for slot in state[domain]}
+            if fold(domain) not in scored or not any(self._slot(other, slot) for other in scored)
+        }
 
     def _flatten(self, state: State) -> dict[tuple[str, str], str]:
         return {

@@ -53,8 +53,7 @@ class _Table:
         columns = _COLUMNS.get(domain, {})
         for number, row in enumerate(rows):
             for column, cell in row.items():
-                if cell != "?":
-                    self._cells[columns.get(column, column)][cell].append(number)
+                self._cells[columns.get(column, column)][cell].append(number)
 
     def fitting(self, slot: str, wanted: str) -> frozenset[int]:
         if (slot, wanted) not in self._fitting:
@@ -70,7 +69,8 @@ def _fits(slot: str, cell: str, wanted: str) -> bool:
         return _minutes(cell) >= _minutes(wanted)
     if slot in _FUZZY_SLOTS:
         return _similarity(cell, wanted) >= _LEAST_SIMILARITY
-    return cell == wanted
+    # The evaluator's copy of the tables mends the publisher's "mutliple sports".
+    return standard_value(slot, cell) == wanted
 
 
 def _minutes(time: str) -> int:

@@ -1,0 +1,47 @@
+"""Scores a folder of MultiWOZ predictions, each in a fresh process, and prints the table in docs/scoring.md."""
+
+import argparse
+import json
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+COLUMNS = {
+    "Inform": "inform",
+    "Success": "success",
+    "BLEU": "bleu",
+    "Combined": "combined",
+    "JGA": "joint_goal_accuracy",
+    "Turns": "turns",
+}
+
+
+def table_row(predictions: Path, corpus: Path) -> list[str]:
+    command = [sys.executable, "-m", "pptod", "score", str(predictions), str(corpus), "--json"]
+    started = time.perf_counter()
+    process = subprocess.run(command, stdout=subprocess.PIPE, check=False)
+    seconds = time.perf_counter() - started
+    if process.returncode:
+        sys.exit(process.returncode)
+    scores = json.loads(process.stdout)
+    figures = [str(scores.get(key, "")) for key in COLUMNS.values()]
+    return [predictions.stem, *figures, ", ".join(scores["oracles"]), f"{seconds:.1f}"]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("predictions", type=Path, help="a folder with one JSON file for each system")
+    parser.add_argument("corpus", type=Path, help="MultiWOZ 2.1")
+    arguments = parser.parse_args()
+    files = sorted(arguments.predictions.glob("*.json"))
+    if not files:
+        parser.error(f"{arguments.predictions} holds no JSON file")
+    header = ["System", *COLUMNS, "Oracles", "Seconds"]
+    print(f"| {' | '.join(header)} |\n{'|---' * len(header)}|")
+    for path in files:
+        print(f"| {' | '.join(table_row(path, arguments.corpus))} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
