@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 from pptod.decoding.decoder import Decoder, Memory, Request
+from pptod.errors import InputError
 
 __all__ = ["Backend", "Decoder", "Memory", "Request", "load_decoder"]
 
@@ -22,9 +23,15 @@ def load_decoder(
     """
     if device is None:
         device = "cuda" if backend != "onnx" and _has_cuda() else "cpu"
-    from pptod.decoding.pytorch import TorchDecoder
+    if backend == "torch" or (backend == "auto" and device != "cpu"):
+        from pptod.decoding.pytorch import TorchDecoder
 
-    return TorchDecoder.load(folder, device)
+        return TorchDecoder.load(folder, device)
+    if device != "cpu":
+        raise InputError(f"The onnx back end runs on the CPU, not on {device}. Choose the torch back end.")
+    from pptod.decoding.onnx_decoder import OnnxDecoder
+
+    return OnnxDecoder(folder, vocabulary)
 
 
 def _has_cuda() -> bool:

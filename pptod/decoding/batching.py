@@ -1,6 +1,6 @@
 """What the back ends share: batches of like length, and the greedy loop that finished rows leave."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Protocol, TypeVar
 
 from pptod.decoding.decoder import Request
@@ -42,15 +42,18 @@ def greedy(rows: Rows, requests: Sequence[Request]) -> list[list[int]]:
 
 
 def in_batches(
-    run: Callable[[list[Item]], list[Result]], items: Sequence[Item], length: Callable[[Item], int], tokens: int
+    run: Callable[[list[list[Item]]], Iterable[list[Result]]],
+    items: Sequence[Item],
+    length: Callable[[Item], int],
+    tokens: int,
 ) -> list[Result]:
-    """`run(items)`, in batches of like length that hold at most `tokens` once padded, or else one item."""
+    """A result for each item. `run` gets batches of like length: at most `tokens` once padded, or else one item."""
     batches: list[list[int]] = []
     for index in sorted(range(len(items)), key=lambda index: length(items[index])):
         if not batches or (len(batches[-1]) + 1) * length(items[index]) > tokens:
             batches.append([])
         batches[-1].append(index)
     results: dict[int, Result] = {}
-    for batch in batches:
-        results.update(zip(batch, run([items[index] for index in batch]), strict=True))
+    for batch, outputs in zip(batches, run([[items[index] for index in batch] for batch in batches]), strict=True):
+        results.update(zip(batch, outputs, strict=True))
     return [results[index] for index in range(len(items))]

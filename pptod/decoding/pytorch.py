@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Self
 
@@ -35,11 +36,11 @@ class TorchDecoder:
 
     def encode(self, inputs: Sequence[Sequence[int]]) -> list[Tensor]:
         with _evaluating(self.model):
-            return in_batches(self._encode, inputs, len, ENCODER_TOKENS)
+            return in_batches(partial(map, self._encode), inputs, len, ENCODER_TOKENS)
 
     def decode(self, requests: Sequence[Request]) -> list[list[int]]:
         with _evaluating(self.model):
-            return in_batches(self._decode, requests, lambda request: len(request.memory), DECODER_TOKENS)
+            return in_batches(partial(map, self._decode), requests, lambda request: len(request.memory), DECODER_TOKENS)
 
     def _encode(self, inputs: Sequence[Sequence[int]]) -> list[Tensor]:
         model = self.model

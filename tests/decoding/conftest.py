@@ -52,3 +52,14 @@ def prompts():
         (draw.choices(range(2, TOKENS), k=source), [0, *draw.choices(range(2, TOKENS), k=start - 1)])
         for source, start in lengths
     ]
+
+
+@pytest.fixture(autouse=True)
+def own_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("PPTOD_CACHE", str(tmp_path / "cache"))
+
+
+@pytest.fixture
+def saved(t5, tmp_path):
+    t5.save_pretrained(tmp_path / "model")
+    return tmp_path / "model"

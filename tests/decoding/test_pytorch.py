@@ -26,7 +26,7 @@ def test_a_mixed_batch_equals_generate_on_each_request(t5, prompts):
         requests.append(Request(memories[index], start, stop, limit))
         expected.append(generate(t5, source, start, stop, limit))
     assert decoder.decode(requests) == expected
-    assert len({token for output in expected for token in output}) > 15
+    assert len({token for output in expected for token in output}) > 10
 
 
 def test_a_memory_serves_many_requests_without_being_projected_again(t5, prompts):

@@ -1,0 +1,149 @@
+"""The fast CPU back end: ONNX Runtime, with 8-bit products and an output layer cut to the tokens that can occur."""
+
+import math
+import threading
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from onnxruntime import InferenceSession
+
+from pptod.decoding.batching import greedy, in_batches
+from pptod.decoding.decoder import Request
+from pptod.decoding.onnx_cache import cached_graphs
+from pptod.decoding.onnx_runner import Runner
+from pptod.decoding.saved import SavedT5
+
+DECODER_TOKENS = 2048
+CACHE_ROOM = 32
+VECTOR = 16
+
+
+class OnnxDecoder:
+    """A request may produce the tokens of `vocabulary` (None for all), its own `extra` and its `stop`.
+
+    A memory is the keys and values of cross-attention: (input length, layers * 2, heads, head size).
+    """
+
+    def __init__(self, folder: Path, vocabulary: Sequence[int] | None) -> None:
+        model = SavedT5(folder)
+        graphs = cached_graphs(model, None if vocabulary is None else sorted({*map(int, vocabulary)}))
+        self._config = model.config
+        self._vocabulary = None if vocabulary is None else frozenset(vocabulary)
+        self._encoder = Runner(graphs / "encoder.onnx")
+        self._decoder = Runner(graphs / "decoder.onnx")
+        self._scratch = _Scratch()
+
+    def encode(self, inputs: Sequence[Sequence[int]]) -> list[np.ndarray]:
+        """One at a time: an input has tokens enough to keep the products busy, and then needs no padding."""
+        return self._encoder.map(self._encode, inputs)
+
+    def decode(self, requests: Sequence[Request]) -> list[list[int]]:
+        run = partial(self._decoder.map, self._decode)
+        return in_batches(run, requests, lambda request: len(request.memory), DECODER_TOKENS)
+
+    def _encode(self, session: InferenceSession, tokens: Sequence[int]) -> np.ndarray:
+        positions = np.arange(len(tokens))
+        inputs = {"tokens": np.array([tokens], np.int64), "offsets": positions - positions[None, :, None]}
+        [memory] = session.run(None, inputs)
+        return memory.reshape(len(tokens), -1, self._config.num_heads, self._config.d_kv)
+
+    def _decode(self, session: InferenceSession, requests: Sequence[Request]) -> list[list[int]]:
+        extra = [
+            [request.stop, *(() if self._vocabulary is None else set(request.extra) - self._vocabulary)]
+            for request in requests
+        ]
+        return greedy(_Rows(session, self._scratch, [request.memory for request in requests], extra), requests)
+
+
+class _Scratch(threading.local):
+    """Buffers that a thread uses again and again, as faulting in fresh pages costs more than filling them."""
+
+    def __init__(self) -> None:
+        self.buffers: dict[str, np.ndarray] = {}
+
+    def array(self, name: str, *shape: int) -> np.ndarray:
+        size = math.prod(shape)
+        if name not in self.buffers or len(self.buffers[name]) < size:
+            self.buffers[name] = np.zeros(size + size // 2, np.float32)
+        return self.buffers[name][:size].reshape(shape)
+
+
+class _Rows:
+    """The caches of a batch of requests, in buffers that the runtime reads and extends in place."""
+
+    def __init__(
+        self,
+        session: InferenceSession,
+        scratch: _Scratch,
+        memories: Sequence[np.ndarray],
+        extra: Sequence[Sequence[int]],
+    ) -> None:
+        self.session = session
+        self.scratch = scratch
+        self.binding = session.io_binding()
+        self.bound_rows = 0
+        self.extra = _padded(extra, max(map(len, extra)))
+        self.lengths = np.zeros(len(memories), np.int32)
+        _, parts, heads, head_size = memories[0].shape
+        # In whole vectors, a row's sums are taken in the same order however much padding follows.
+        longest = -(-max(map(len, memories)) // VECTOR) * VECTOR
+        # Both are (layers * 2, rows, heads, length, head size).
+        self.memory = scratch.array("memory", parts, len(memories), heads, longest, head_size)
+        self.cache = self.memory[:, :, :, :0]
+        self.memory_bias = np.zeros((len(memories), 1, 1, longest), np.float32)
+        for row, memory in enumerate(memories):
+            self.memory[:, row, :, : len(memory)] = memory.transpose(1, 2, 0, 3)
+            self.memory[:, row, :, len(memory) :] = 0
+            self.memory_bias[row, ..., len(memory) :] = -np.inf
+
+    def advance(self, tokens: Sequence[Sequence[int]]) -> list[int]:
+        rows, counts = len(tokens), np.array([len(each) for each in tokens])
+        width = counts.max()
+        positions = self.lengths[:rows, None] + np.arange(width)
+        self.lengths[:rows] += counts
+        length = positions.max() + 1
+        self._bind_buffers(rows, length)
+        inputs = {
+            "tokens": _padded(tokens, width),
+            "offsets": np.arange(length) - positions[:, :, None],
+            "last_tokens": counts[:, None, None] - 1,
+            "last_positions": self.lengths[:rows] - 1,
+            "length": np.array(length, np.int32),
+            "memory_bias": self.memory_bias[:rows].repeat(width, axis=2),
+            "extra": self.extra[:rows],
+        }
+        for name, array in inputs.items():
+            self.binding.bind_cpu_input(name, array)
+        best = np.empty((rows, 1), np.int64)
+        self._bind_output("best", best)
+        self.session.run_with_iobinding(self.binding)
+        return best[:, 0].tolist()
+
+    def move(self, source: int, target: int) -> None:
+        cache = self.cache[:, :, :, : self.lengths[source]]
+        for array in (*self.memory, *cache, self.memory_bias, self.extra, self.lengths):
+            array[target] = array[source]
+
+    def _bind_buffers(self, rows: int, length: int) -> None:
+        parts, _, heads, capacity, head_size = self.cache.shape
+        if length > capacity:
+            held = self.cache[:, :rows].copy()
+            self.cache = self.scratch.array("cache", parts, rows, heads, length + max(capacity, CACHE_ROOM), head_size)
+            self.cache[:, :, :, :capacity] = held
+        elif rows == self.bound_rows:
+            return
+        self.bound_rows = rows
+        for number in range(parts):
+            self.binding.bind_cpu_input(f"memory_{number}", self.memory[number, :rows])
+            self.binding.bind_cpu_input(f"cache_{number}", self.cache[number, :rows])
+            self._bind_output(f"updated_{number}", self.cache[number, :rows])
+
+    def _bind_output(self, name: str, array: np.ndarray) -> None:
+        self.binding.bind_output(name, "cpu", 0, array.dtype, array.shape, array.ctypes.data)
+
+
+def _padded(rows: Sequence[Sequence[int]], width: int) -> np.ndarray:
+    """Each row filled up with its own last token."""
+    return np.array([[*row, *[row[-1]] * (width - len(row))] for row in rows], np.int64)

@@ -1,0 +1,50 @@
+"""Runs one ONNX graph on the processors at hand."""
+
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property, partial
+from pathlib import Path
+from typing import TypeVar
+
+import onnxruntime
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+
+class Runner:
+    """Few jobs share the threads within each product. Many jobs get a thread each, which wastes less."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._threads = thread_count()
+        self._shared = _session(path, self._threads)
+        self._pool = ThreadPoolExecutor(self._threads)
+
+    def map(self, run: Callable[[onnxruntime.InferenceSession, Job], Result], jobs: Sequence[Job]) -> list[Result]:
+        if 1 < self._threads <= len(jobs):
+            return list(self._pool.map(partial(run, self._single), jobs))
+        return [run(self._shared, job) for job in jobs]
+
+    @cached_property
+    def _single(self) -> onnxruntime.InferenceSession:
+        return _session(self._path, 1)
+
+
+def _session(path: Path, threads: int) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    options.enable_mem_pattern = False  # shapes change with every call
+    # Threads that spin on after a run would take cores from the other graph's threads.
+    options.add_session_config_entry("session.force_spinning_stop", "1")
+    return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+
+
+def thread_count() -> int:
+    """`OMP_NUM_THREADS`, or the processors this process may use. ONNX Runtime itself heeds neither."""
+    asked = os.environ.get("OMP_NUM_THREADS", "").partition(",")[0].strip()
+    if asked.isdecimal() and int(asked) > 0:
+        return int(asked)
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

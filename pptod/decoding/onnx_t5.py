@@ -1,0 +1,156 @@
+"""T5 as two ONNX graphs: an encoder of one input, and a decoder that advances a batch of rows."""
+
+import math
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from onnx import TensorProto
+
+from pptod.decoding.onnx_builder import Graph, Value, WeightFile
+from pptod.decoding.saved import SavedT5
+
+SHORTLIST = 8
+
+
+def write_graphs(model: SavedT5, vocabulary: Sequence[int] | None, folder: Path) -> None:
+    """Writes `encoder.onnx`, `decoder.onnx` and their weights into a new folder."""
+    folder.mkdir()
+    with (folder / "weights.bin").open("wb") as file:
+        weights = WeightFile(file)
+        embeddings = weights.add(model["shared"])
+        _Encoder(model, weights).write(embeddings, folder / "encoder.onnx")
+        _Decoder(model, weights).write(embeddings, vocabulary, folder / "decoder.onnx")
+
+
+def position_buckets(offsets: np.ndarray, buckets: int, max_distance: int, *, bidirectional: bool) -> np.ndarray:
+    """The row of T5's bias table for each key position minus query position: exact when near, logarithmic when far."""
+    if bidirectional:
+        half = buckets // 2
+        return half * (offsets > 0) + position_buckets(-np.abs(offsets), half, max_distance, bidirectional=False)
+    distances, exact = np.maximum(-offsets, 0), buckets // 2
+    share = np.log(np.maximum(distances, exact) / exact) / math.log(max_distance / exact)
+    # The margin keeps a distance that lies exactly on a boundary from being rounded to just below it.
+    far = exact + (share * (buckets - exact) + 1e-9).astype(np.int64)
+    return np.where(distances < exact, distances, np.minimum(far, buckets - 1))
+
+
+class _Stack(Graph):
+    """What the encoder and the decoder share. Hidden states are (rows, tokens, model size)."""
+
+    def __init__(self, model: SavedT5, weights: WeightFile) -> None:
+        super().__init__(weights)
+        self.model = model
+        self.config = model.config
+
+    def norm(self, hidden: Value, name: str) -> Value:
+        epsilon = self.config.layer_norm_epsilon
+        return self.node("SimplifiedLayerNormalization", hidden, self.model[name], axis=-1, epsilon=epsilon)
+
+    def project(self, hidden: Value, layer: str, *names: str) -> Value:
+        """Norms the hidden states and applies several of a layer's matrices in one product."""
+        weight = np.concatenate([self.model[f"{layer}.{name}"] for name in names])
+        return self.linear(self.norm(hidden, f"{layer}.layer_norm"), weight)
+
+    def queries_keys_values(self, hidden: Value, layer: str) -> Value:
+        return self.project(hidden, layer, "SelfAttention.q", "SelfAttention.k", "SelfAttention.v")
+
+    def attend(self, queries: Value, keys: Value, values: Value, bias: Value) -> Value:
+        heads = self.config.num_heads
+        return self.node("MultiHeadAttention", queries, keys, values, "", "", bias, num_heads=heads, scale=1.0)
+
+    def add(self, hidden: Value, values: Value, name: str) -> Value:
+        return self.node("Add", hidden, self.linear(values, self.model[name]))
+
+    def feed_forward(self, hidden: Value, layer: str) -> Value:
+        if self.config.feed_forward_proj == "relu":
+            inner = self.project(hidden, layer, "DenseReluDense.wi")
+            return self.node("Add", hidden, self.rectified_linear(inner, self.model[f"{layer}.DenseReluDense.wo"]))
+        both = self.project(hidden, layer, "DenseReluDense.wi_0", "DenseReluDense.wi_1")
+        gate, inner = self.node_with(self.names(2), "Split", both, axis=-1)
+        return self.add(hidden, self.node("Mul", self.node("FastGelu", gate), inner), f"{layer}.DenseReluDense.wo")
+
+    def position_bias(self, stack: str) -> Value:
+        """From the input `offsets`, (rows, queries, keys), to (rows, heads, queries, keys)."""
+        reach = self.config.relative_attention_max_distance
+        table = self.model[f"{stack}.block.0.layer.0.SelfAttention.relative_attention_bias"]
+        buckets = position_buckets(np.arange(-reach, reach + 1), len(table), reach, bidirectional=stack == "encoder")
+        offsets = self.node("Add", self.node("Clip", self.input("offsets", np.int64), -reach, reach), reach)
+        return self.node("Transpose", self.node("Gather", table[buckets], offsets), perm=[0, 3, 1, 2])
+
+
+class _Encoder(_Stack):
+    def write(self, embeddings: TensorProto, path: Path) -> None:
+        """`memory` is every decoder layer's cross-attention keys and values: (1, tokens, layers * 2 * inner size)."""
+        hidden = self.node("Gather", embeddings, self.input("tokens", np.int64))
+        bias = self.position_bias("encoder")
+        for index in range(self.config.num_layers):
+            own, feed_forward = (f"encoder.block.{index}.layer.{number}" for number in range(2))
+            queries, keys, values = self.node_with(
+                self.names(3), "Split", self.queries_keys_values(hidden, own), axis=-1
+            )
+            hidden = self.add(hidden, self.attend(queries, keys, values, bias), f"{own}.SelfAttention.o")
+            hidden = self.feed_forward(hidden, feed_forward)
+        matrices = [
+            self.model[f"decoder.block.{index}.layer.1.EncDecAttention.{part}"]
+            for index in range(self.config.decoder_layers)
+            for part in "kv"
+        ]
+        memory = self.linear(self.norm(hidden, "encoder.final_layer_norm"), np.concatenate(matrices))
+        self.node_with(["memory"], "Identity", memory)
+        self.save(path, {"memory": np.float32})
+
+
+class _Decoder(_Stack):
+    def write(self, embeddings: TensorProto, vocabulary: Sequence[int] | None, path: Path) -> None:
+        """Caches and memories are (rows, heads, length, head size); keys have even numbers and values odd ones.
+
+        The caller binds `updated_N` to the buffer of `cache_N`, which attention then extends in place.
+        """
+        hidden = self.node("Gather", embeddings, self.input("tokens", np.int64))
+        bias = self.position_bias("decoder")
+        memory_bias = self.input("memory_bias", np.float32)
+        extent = self.input("last_positions", np.int32), self.input("length", np.int32)
+        heads, layers = self.config.num_heads, self.config.decoder_layers
+        for index in range(layers):
+            own, cross, feed_forward = (f"decoder.block.{index}.layer.{number}" for number in range(3))
+            pair = 2 * index, 2 * index + 1
+            cache = [self.input(f"cache_{number}", np.float32) for number in pair]
+            mixed, *_ = self.node_with(
+                [*self.names(1), *(f"updated_{number}" for number in pair)],
+                "GroupQueryAttention",
+                *(self.queries_keys_values(hidden, own), "", "", *cache, *extent, "", "", "", bias),
+                num_heads=heads,
+                kv_num_heads=heads,
+                scale=1.0,
+            )
+            if index == layers - 1:
+                # The caches are complete, and only each row's last token goes on to the output layer.
+                last = self.input("last_tokens", np.int64)
+                hidden, mixed = (self.node("GatherND", each, last, batch_dims=1) for each in (hidden, mixed))
+                memory_bias = self.node("Gather", memory_bias, [0], axis=2)
+            hidden = self.add(hidden, mixed, f"{own}.SelfAttention.o")
+            keys, values = (self.input(f"memory_{number}", np.float32) for number in pair)
+            mixed = self.attend(self.project(hidden, cross, "EncDecAttention.q"), keys, values, memory_bias)
+            hidden = self.feed_forward(self.add(hidden, mixed, f"{cross}.EncDecAttention.o"), feed_forward)
+        self._choose(self.norm(hidden, "decoder.final_layer_norm"), embeddings, vocabulary)
+        self.save(path, {"best": np.int64, **{f"updated_{number}": np.float32 for number in range(2 * layers)}})
+
+    def _choose(self, hidden: Value, embeddings: TensorProto, vocabulary: Sequence[int] | None) -> None:
+        """The output layer suffers most from 8 bits, so they only shortlist: 32 bits choose, among `extra` too.
+
+        Only the order of the scores counts. So a tied layer's scale is left out, and the mean row can be taken away.
+        """
+        tied = "lm_head" not in self.model
+        head = self.model["shared" if tied else "lm_head"]
+        exact_head = embeddings if tied else self.weights.add(head)
+        tokens = np.arange(len(head)) if vocabulary is None else np.array(vocabulary)
+        head = head[tokens]
+        head -= head.mean(axis=0)
+        _, places = self.node_with(self.names(2), "TopK", self.linear(hidden, head), [min(SHORTLIST, len(tokens))])
+        shortlist = self.node("Flatten", self.node("Gather", tokens, places))
+        candidates = self.node("Concat", shortlist, self.input("extra", np.int64), axis=1)  # (rows, candidates)
+        scores = self.node(
+            "MatMul", self.node("Gather", exact_head, candidates), self.node("Reshape", hidden, [0, -1, 1])
+        )
+        self.node_with(["best"], "GatherElements", candidates, self.node("ArgMax", scores, axis=1, keepdims=0), axis=1)
