@@ -63,7 +63,7 @@ def copied_span(text: str, utterances: Sequence[str], *, slips: bool = True) -> 
             (distance, -first, last)
             for first in range(len(words))
             for last, run in words.runs(first, len(wanted) - tolerated, len(wanted) + tolerated)
-            if (distance := OSA.distance(run, wanted, score_cutoff=tolerated)) <= tolerated
+            if run[:1] == wanted[:1] and (distance := OSA.distance(run, wanted, score_cutoff=tolerated)) <= tolerated
         ]
         if found and (best is None or min(found)[0] < best[0]):
             distance, first, last = min(found)

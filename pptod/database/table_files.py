@@ -4,6 +4,7 @@ import csv
 import io
 import zipfile
 from collections.abc import Iterable, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -15,9 +16,8 @@ from pptod.schema import Domain
 
 Line = tuple[int, Sequence[Any]]
 
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_ENCODINGS = ["utf-8", "cp1252"]  # of a file without a byte-order mark
 _SEPARATORS = [",", ";", "\t", "|"]
-_SAMPLE = 20_000  # characters that the separator is judged by
 _HEADER_WITHIN = 30  # lines that are not empty
 
 
@@ -39,14 +39,13 @@ def _read_objects(path: Path, domain: Domain) -> Sheet:
 
 
 def _read_separated(path: Path, domain: Domain) -> Sheet:
-    import charset_normalizer
-    import clevercsv
+    from bs4.dammit import UnicodeDammit
 
-    decoded = charset_normalizer.from_bytes(read_bytes(path), cp_isolation=_ENCODINGS, threshold=1).best()
-    if decoded is None or "\0" in (text := str(decoded)):
+    decoded = UnicodeDammit(read_bytes(path) or b"\n", user_encodings=_ENCODINGS)  # it logs a warning for b""
+    text = decoded.unicode_markup or ""
+    if "\0" in text or not str(decoded.original_encoding).startswith(("utf", *_ENCODINGS)):
         raise InputError(f"{path}: not text in a known encoding. Save it as CSV in UTF-8.")
-    dialect = clevercsv.Detector().detect(text[:_SAMPLE], delimiters=_SEPARATORS)
-    separator = (dialect and dialect.delimiter) or ","
+    separator = _separator(text, domain)
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True)
     lines: list[Line] = []
     start = 1
@@ -57,6 +56,17 @@ def _read_separated(path: Path, domain: Domain) -> Sheet:
     except csv.Error as error:
         raise InputError(f"{path}, line {start}: not valid CSV ({error}). Check its quotation marks.") from error
     return _under_header(path, domain, lines, continental=separator == ";")
+
+
+def _separator(text: str, domain: Domain) -> str:
+    """Judged by the line that names most columns, since cells may be full of the other separators."""
+    import clevercsv
+
+    names = [fold(slot.column or name) for name, slot in domain.columns.items()]
+    lines = list(islice(filter(fold, text.splitlines()), _HEADER_WITHIN))
+    header = max(lines, key=lambda line: (sum(name in fold(line) for name in names), -len(line)), default="")
+    dialect = clevercsv.Detector().detect(header, delimiters=_SEPARATORS)
+    return (dialect and dialect.delimiter) or ","
 
 
 def _read_workbook(path: Path, domain: Domain) -> Sheet:

@@ -106,7 +106,7 @@ def test_names_that_fold_alike_stay_reachable(database, text, typed):
         ("kowalcyk", "It's for Kowalczyk (two of us)", "Kowalczyk"),
         ("ann", "Joanne is planning it", "ann"),
         ("tim", "for Tom", "tim"),
-        ("st agnes lane", "to Agnes Lane Stores", "st agnes lane"),
+        ("st agnes of rome lane", "to Saint Agnes of Rome Lane", "st agnes of rome lane"),
     ],
 )
 def test_free_text_is_kept_as_typed(database, text, utterance, typed):
@@ -118,7 +118,7 @@ def test_the_latest_faithful_copy_wins(database):
 
 
 def test_a_mangled_number_is_typed_from_the_utterance(database):
-    assert database.match("diner", "budget", "l12.50", ["up to £12.50 each"]) == "12.5"
+    assert database.match("diner", "budget", "y1,200", ["up to ¥1,200 each"]) == "1200"
 
 
 def test_free_text_without_a_table_takes_a_rows_name_only_when_close(database):

@@ -45,6 +45,11 @@ def test_a_file_as_people_save_it_gives_the_clean_rows(tmp_path, way):
     assert read(tmp_path, SAVED[way]) == ROWS
 
 
+def test_cells_full_of_other_separators_and_symbols_stay_whole(tmp_path):
+    rows = read(tmp_path, "name\ttags\nA\tx; y; ✅\nB\tx; y; ✅\n", columns={"tags": "tags"})
+    assert rows == [{"name": "A", "tags": "x; y; ✅"}, {"name": "B", "tags": "x; y; ✅"}]
+
+
 def test_json_is_a_list_of_objects(tmp_path):
     records = [ROWS[0] | {"price": 12.5}, ROWS[1] | {"price": 1200.0, "phone": None}]
     assert read(tmp_path, json.dumps(records), "shops.json") == ROWS
@@ -85,7 +90,8 @@ def test_other_cells_settle_the_order_of_a_date(tmp_path, other, expected):
         ("shops.csv", CLEAN.replace("Café Süd", ""), "line 2: the key 'name' is empty"),
         ("shops.csv", CLEAN + "Total,1212.5,,\n", "line 4: this looks like a total"),
         ("shops.csv", CLEAN + "\0", "not text"),
-        ("shops.csv", "", "empty"),
+        ("shops.csv", b"name\n\x81\x8d\x90", "not text"),
+        ("shops.csv", "", "the file is empty"),
         ("shops.csv", None, "cannot be read"),
         ("shops.json", '{"name": "A"}', "list of objects"),
         ("shops.json", json.dumps([ROWS[0], ROWS[1] | {"price": "dear"}]), "shops.json, row 2: 'dear'"),
