@@ -43,7 +43,8 @@ def _read_separated(path: Path, domain: Domain) -> Sheet:
 
     decoded = UnicodeDammit(read_bytes(path) or b"\n", user_encodings=_ENCODINGS)  # it logs a warning for b""
     text = decoded.unicode_markup or ""
-    if "\0" in text or not str(decoded.original_encoding).startswith(("utf", *_ENCODINGS)):
+    is_known = str(decoded.original_encoding).startswith(("utf", *_ENCODINGS))
+    if not is_known or decoded.contains_replacement_characters or "\0" in text:
         raise InputError(f"{path}: not text in a known encoding. Save it as CSV in UTF-8.")
     separator = _separator(text, domain)
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True)
