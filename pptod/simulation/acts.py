@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
 
+from pptod.booking import Booking, Outcome
 from pptod.dialogue import BookingStatus, Move, Row
 
 
@@ -95,17 +96,16 @@ class Replies(StrEnum):
     ONLY_MATCH = auto()
     FIRST_MATCH = auto()
     NEXT_MATCH = auto()
-    SAME_MATCH = auto()
     NAMED_MATCH = auto()
     NO_MATCH = auto()
-    NO_OTHER = auto()
     BOOK = auto()
-    NOBOOK = auto()
 
     # In a served turn code words these, so they are history only.
     QUESTION = auto()
     BOOKED = auto()
+    NOBOOK = auto()
     DECLINED = auto()
+    NO_OTHER = auto()
     ASIDE = auto()
 
 
@@ -113,7 +113,12 @@ class Replies(StrEnum):
 class Reply:
     name: Replies
     slots: tuple[str, ...] = ()  # those requested or answered
+    names_row: bool = False  # an answer does, where the clerk has not named the row yet
     matches: int | None = None
     row: Row | None = None  # the one on offer
-    booking: BookingStatus | None = None
-    reference: str | None = None
+    booking: Booking | None = None  # the one asked about or tried
+    outcome: Outcome | None = None
+
+    @property
+    def is_booked(self) -> bool:
+        return self.outcome is not None and self.outcome.status == BookingStatus.CONFIRMED

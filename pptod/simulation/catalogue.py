@@ -3,11 +3,12 @@
 import re
 from dataclasses import dataclass
 
-from pptod.database import Database
+from pptod.database import Database, typed_value
 from pptod.schema import Domain, Slot, SlotType
 from pptod.simulation.phrasebook import Kind, phrasebook, words
 
 _MOST_LABEL_WORDS = 4
+_VERB = re.compile(r"^(has|is) ")
 _CLAUSE = re.compile(r"(whether|if|how|what|when|where|which|who)\b")
 
 
@@ -22,6 +23,7 @@ class Attribute:
     label: str  # "price in euros"
     noun: str  # the label without its unit
     unit: str  # "euros", or the "people" of "number of people"
+    verb: str  # whether a row "has" a yes-or-no slot's label or "is" it
 
 
 class Catalogue:
@@ -44,7 +46,7 @@ class Catalogue:
         self.subject = max(unlisted, key=lambda slot: len(self.attributes[slot].vocabulary), default=None)
 
     def _attribute(self, name: str, slot: Slot) -> Attribute:
-        vocabulary = slot.values
+        vocabulary = tuple(typed_value(slot, value) or value for value in slot.values)
         if slot.type == SlotType.TEXT and not vocabulary:
             vocabulary = tuple(dict.fromkeys(row[name] for row in self.rows if name in row))
         is_closed = bool(vocabulary) and name != self.domain.key
@@ -53,9 +55,10 @@ class Catalogue:
         label = words(slot.description).removeprefix("the ")
         if not 0 < len(label.split()) <= _MOST_LABEL_WORDS or _CLAUSE.match(label):
             label = words(name)
-        label = re.sub(r"^(has|is) ", "", label)
+        verb = "is" if label.startswith("is ") else "has"
+        label = _VERB.sub("", label)
         noun, unit = label, ""
         if slot.type in (SlotType.INTEGER, SlotType.NUMBER):
             noun, _, unit = label.partition(" in ")
             unit = unit or label.partition("number of ")[2]
-        return Attribute(slot, vocabulary, kinds, re.sub(r"^(has|is) ", "", words(name)), label, noun, unit)
+        return Attribute(slot, vocabulary, kinds, _VERB.sub("", words(name)), label, noun, unit, verb)

@@ -1,19 +1,19 @@
 """A clerk who follows the rules of a served turn, with a policy simple enough for a small model to learn quickly."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from random import Random
-from string import ascii_uppercase, digits
 
+from pptod.assistant.facts import after_booking
+from pptod.booking import Booking, DryBackend, Outcome, booking_values, missing_slots
 from pptod.database import Database
 from pptod.dialogue import BookingStatus, Move, Row, State
 from pptod.schema import Domain, Schema, SlotType
-from pptod.simulation.acts import Message, Replies, Reply
+from pptod.simulation.acts import Message, Replies, Reply, Says
 
 ASIDES = (Move.RESTART, Move.OFF_TOPIC, Move.HUMAN, Move.UNCLEAR)
-_COURTESIES = {Move.BYE: Replies.BYE, Move.THANKS: Replies.WELCOME, Move.HELLO: Replies.GREET}
+_COURTESIES = {Says.BYE: Replies.BYE, Says.THANKS: Replies.WELCOME, Says.HELLO: Replies.GREET}
 _ENOUGH_CONSTRAINTS = 2  # with fewer, and many matches, the clerk asks for one more
-_REFUSED = 0.1  # the share of bookings that fail, where the model words the outcome
+_REFUSED = 0.1  # the share of bookings that fail, where none is confirmed first
 
 
 class Clerk:
@@ -31,9 +31,8 @@ class Clerk:
         return {name: dict(values) for name, values in self._state.items() if values}
 
     def respond(self, message: Message) -> Reply:
-        if self._last.booking == BookingStatus.CONFIRMED and not self._domain.keep_booked:
-            for slot in (*self._domain.book, self._domain.key or ""):
-                self._values.pop(slot, None)
+        if self._last.is_booked:
+            self._state = after_booking(self._state, self.active, self._domain)
         self._last = self._reply(message)
         return self._last
 
@@ -62,7 +61,7 @@ class Clerk:
         if any(move in ASIDES for move in moves):
             return self._with_lookup(Reply(Replies.ASIDE))
         if all(act.name in _COURTESIES for act in message.acts):
-            return self._with_lookup(Reply(next(name for move, name in _COURTESIES.items() if move in moves)))
+            return self._with_lookup(Reply(_COURTESIES[message.acts[-1].name]))
         if message.domain != self.active:
             self._turn_to(message.domain)
         self._track(message)
@@ -82,7 +81,7 @@ class Clerk:
             self._values.pop(key, None)
             self._is_booking &= not self._database.has_table(self.active)
         if constraints:
-            self._shown = {self._row[key]} if self._row else set()
+            self._shown = set()
         self._values.update(values)
         if Move.BOOK in message.moves:
             self._is_booking = True
@@ -91,27 +90,30 @@ class Clerk:
 
     def _decide(self, message: Message) -> Reply:
         if message.moves == (Move.NO,):
-            return Reply(Replies.DECLINED if self._last.name == Replies.QUESTION else Replies.REQMORE)
+            is_asked = self._last.name == Replies.QUESTION
+            return Reply(Replies.DECLINED, booking=self._last.booking) if is_asked else Reply(Replies.REQMORE)
         found = self._search(message) if self._database.has_table(self.active) else Reply(Replies.REQMORE)
         if found.name == Replies.NO_MATCH:
             return found
         if message.asked:
-            return Reply(Replies.INFORM, message.asked)
+            return Reply(Replies.INFORM, message.asked, names_row=bool(message.values))
         return self._book(message) if self._is_booking else found
 
     def _search(self, message: Message) -> Reply:
         """Puts a row on offer, unless none matches or too many do."""
         key, wants_another = self._domain.key or "", Move.ANOTHER in message.moves
-        if self._row and not wants_another:
-            return Reply(Replies.SAME_MATCH)
+        if self._row and wants_another:
+            self._shown.add(self._row[key])
         lookup = self._database.lookup(self.active, self._values, exclude=self._shown, limit=1)
         if not lookup.rows:
             return Reply(Replies.NO_OTHER if lookup.matches else Replies.NO_MATCH)
         is_vague = lookup.matches > self._domain.count_buckets[1] and key not in self._values
-        if is_vague and not wants_another and (slot := self._narrowing_slot()):
+        if is_vague and not self._row and (slot := self._narrowing_slot()):
             return Reply(Replies.REQUEST, (slot,))
-        self._row = lookup.rows[0]
-        self._shown.add(self._row[key])
+        # A new bound reorders the rows, and the closest one leads.
+        is_reordered = any(self._domain.slots[slot].match != "equal" for slot in message.values)
+        if not self._row or wants_another or is_reordered:
+            self._row = lookup.rows[0]
         if key in self._values:
             return Reply(Replies.NAMED_MATCH)
         if wants_another:
@@ -126,20 +128,16 @@ class Clerk:
         return next(unsaid, None)
 
     def _book(self, message: Message) -> Reply:
-        if missing := _missing(self._domain, self._values):
+        domain = self._domain
+        if missing := missing_slots(domain, self._values):
             return Reply(Replies.REQUEST, missing[:1])
-        if self._domain.confirm:
-            if self._last.name != Replies.QUESTION or message.moves != (Move.YES,) or message.values:
-                return Reply(Replies.QUESTION)
-        elif self._rng.random() < _REFUSED:
-            return Reply(Replies.NOBOOK, booking=BookingStatus.FAILED)
+        values = booking_values(domain, self._values)
+        booking = Booking(id=self._rng.randbytes(8).hex(), domain=self.active, row=self._row, values=values)
+        is_agreed = self._last.name == Replies.QUESTION and message.moves == (Move.YES,) and not message.values
+        if domain.confirm and not is_agreed:
+            return Reply(Replies.QUESTION, booking=booking)
+        if not domain.confirm and self._rng.random() < _REFUSED:
+            return Reply(Replies.NOBOOK, booking=booking, outcome=Outcome(status=BookingStatus.FAILED))
         self._is_booking = False
-        return Reply(
-            Replies.BOOKED if self._domain.confirm else Replies.BOOK,
-            booking=BookingStatus.CONFIRMED,
-            reference="".join(self._rng.choices(ascii_uppercase + digits, k=8)),
-        )
-
-
-def _missing(domain: Domain, values: Mapping[str, str]) -> tuple[str, ...]:
-    return tuple(name for name, slot in domain.book.items() if name not in values and slot.unless not in values)
+        outcome = DryBackend(self._schema).book(booking)
+        return Reply(Replies.BOOKED if domain.confirm else Replies.BOOK, booking=booking, outcome=outcome)

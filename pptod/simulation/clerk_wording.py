@@ -1,49 +1,45 @@
 """Puts the clerk's replies into acts and words, and so completes a labelled turn."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 
-from pptod.dialogue import COUNT, PLACEHOLDER, REFERENCE, Act, Turn
-from pptod.schema import SlotType
+from pptod.assistant import wording
+from pptod.assistant.session import Question
+from pptod.dialogue import COUNT, REFERENCE, Act, Turn
+from pptod.schema import Schema, SlotType
 from pptod.simulation.acts import Replies, Reply
 from pptod.simulation.catalogue import Catalogue
-from pptod.simulation.clerk import ASIDES
 from pptod.simulation.phrasebook import phrasebook
 
 _GENERAL = (Replies.GREET, Replies.WELCOME, Replies.BYE, Replies.REQMORE)
-_BY_CODE = (Replies.QUESTION, Replies.BOOKED, Replies.DECLINED, Replies.ASIDE)
 
 
-def with_reply(turn: Turn, reply: Reply, catalogue: Catalogue) -> Turn:
+def with_reply(turn: Turn, reply: Reply, catalogue: Catalogue, schema: Schema) -> Turn:
     """`turn`, which has the user's side, with the assistant's side too."""
-    row, key = reply.row or {}, catalogue.domain.key or ""
-    turn = replace(turn, matches=reply.matches, entity=reply.row, booking=reply.booking)
-    if reply.name in _BY_CODE:
-        return replace(turn, reply=_fixed_text(turn, reply, catalogue))
+    row, key, outcome = reply.row or {}, catalogue.domain.key or "", reply.outcome
+    turn = replace(turn, matches=reply.matches, entity=reply.row, booking=outcome.status if outcome else None)
+    if text := _written_by_code(turn, reply, catalogue, schema):
+        acts = (Act(catalogue.name, "nobook"),) if reply.name == Replies.NOBOOK else None
+        return replace(turn, reply=text, acts=acts)
     acts, template = _acts_and_template(reply, catalogue)
-    facts = {**row, COUNT: str(reply.matches), REFERENCE: reply.reference or ""}
-    return replace(
-        turn,
-        acts=acts,
-        template=template,
-        reply=PLACEHOLDER.sub(lambda found: facts[found[1]], template),
-        offer=row[key] if f"[{key}]" in template else None,
-    )
+    facts = {**row, COUNT: str(reply.matches), REFERENCE: (outcome and outcome.reference) or ""}
+    offer = row[key] if f"[{key}]" in template else None
+    return replace(turn, reply=wording.fill(template, facts).text, acts=acts, template=template, offer=offer)
 
 
-def _fixed_text(turn: Turn, reply: Reply, catalogue: Catalogue) -> str:
-    if reply.name == Replies.ASIDE:
-        return phrasebook().clerk[next(move for move in ASIDES if move in (turn.moves or ()))]
-    values: Mapping[str, str] = (turn.state or {}).get(catalogue.name, {})
-    return (
-        phrasebook()
-        .clerk[reply.name]
-        .format(
-            row=(reply.row or {}).get(catalogue.domain.key or "", catalogue.name),
-            values=", ".join(f"{slot}: {values[slot]}" for slot in catalogue.domain.book if slot in values),
-            reference=reply.reference,
-        )
-    )
+def _written_by_code(turn: Turn, reply: Reply, catalogue: Catalogue, schema: Schema) -> str | None:
+    """The served assistant's own sentence, where no model words the reply."""
+    match reply:
+        case Reply(name=Replies.ASIDE):
+            return wording.for_moves(frozenset(turn.moves or ()), schema) or wording.RESTARTED
+        case Reply(name=Replies.NO_OTHER):
+            return f"{wording.NO_OTHER} {wording.TRY_AGAIN}"
+        case Reply(name=Replies.QUESTION, booking=booking) if booking:
+            return wording.ask_to_agree(Question(action="book", booking=booking), catalogue.domain).text
+        case Reply(name=Replies.DECLINED, booking=booking) if booking:
+            return wording.declined(Question(action="book", booking=booking))
+        case Reply(name=Replies.BOOKED | Replies.NOBOOK, booking=booking, outcome=outcome) if booking and outcome:
+            return wording.outcome_of(booking, outcome, catalogue.domain).text
+    return None
 
 
 def _acts_and_template(reply: Reply, catalogue: Catalogue) -> tuple[tuple[Act, ...], str]:
@@ -56,10 +52,10 @@ def _acts_and_template(reply: Reply, catalogue: Catalogue) -> tuple[tuple[Act, .
         case Replies.INFORM:
             answers = (_answer(slot, reply, catalogue) for slot in reply.slots)
             return (Act(domain, "inform", reply.slots),), " ".join(answers)
-        case Replies.NO_MATCH | Replies.NO_OTHER:
+        case Replies.NO_MATCH:
             return (Act(domain, "nooffer"),), texts[reply.name]
-        case Replies.BOOK | Replies.NOBOOK:
-            return (Act(domain, reply.name.value),), texts[reply.name]
+        case Replies.BOOK:
+            return (Act(domain, "book"),), texts[reply.name]
     recommend, text = Act(domain, "recommend", (key,)), texts[reply.name].format(row=f"[{key}]")
     if catalogue.domain.book:
         return (recommend, Act(domain, "offerbook")), f"{text} {texts['offerbook']}"
@@ -69,16 +65,21 @@ def _acts_and_template(reply: Reply, catalogue: Catalogue) -> tuple[tuple[Act, .
 def _request(slot: str, catalogue: Catalogue) -> str:
     attribute = catalogue.attributes[slot]
     if attribute.slot.type == SlotType.BOOLEAN:
-        wording = "request_boolean"
+        name = "request_boolean"
     else:
-        wording = "request_booking" if slot in catalogue.domain.book else "request"
-    return phrasebook().clerk[wording].format(label=attribute.label)
+        name = "request_booking" if slot in catalogue.domain.book else "request"
+    return phrasebook().clerk[name].format(label=attribute.label)
 
 
 def _answer(slot: str, reply: Reply, catalogue: Catalogue) -> str:
     attribute, cell = catalogue.attributes[slot], (reply.row or {}).get(slot)
     if attribute.slot.type == SlotType.BOOLEAN:
-        wording = f"inform_{cell or 'unknown'}_boolean"
+        name = f"inform_{cell or 'unknown'}_{attribute.verb}"
     else:
-        wording = "inform" if cell else "inform_unknown"
-    return phrasebook().clerk[wording].format(row=f"[{catalogue.domain.key}]", label=attribute.label, value=f"[{slot}]")
+        name = "inform" if cell else "inform_unknown"
+    row = f"[{catalogue.domain.key}]" if reply.names_row else ""
+    return (
+        phrasebook()
+        .clerk[name]
+        .format(label=attribute.label, value=f"[{slot}]", it=row or "it", of=row and f" of {row}")
+    )

@@ -28,15 +28,15 @@ def generate_dialogues(schema: Schema, database: Database, count: int, seed: int
     catalogues = [Catalogue(name, domain, database) for name, domain in schema.domains.items()]
     for number in range(count):
         rng = Random(f"{seed}-{number}")
-        conversation = _Conversation(Clerk(schema, database, rng), len(catalogues) == 1, rng)
+        conversation = _Conversation(schema, database, rng)
         topics = rng.sample(catalogues, 2 if len(catalogues) > 1 and rng.random() < _SECOND_DOMAIN else 1)
         yield Dialogue(f"generated-{seed}-{number}", conversation.hold(topics))
 
 
 class _Conversation:
-    def __init__(self, clerk: Clerk, is_only_domain: bool, rng: Random) -> None:
-        self._clerk = clerk
-        self._is_only_domain = is_only_domain
+    def __init__(self, schema: Schema, database: Database, rng: Random) -> None:
+        self._schema = schema
+        self._clerk = Clerk(schema, database, rng)
         self._rng = rng
         self._turns: list[Turn] = []
 
@@ -63,11 +63,11 @@ class _Conversation:
     def _exchange(self, message: Message, catalogue: Catalogue) -> Reply:
         reply = self._clerk.respond(message)
         turn = Turn(
-            user=word_message(message, catalogue, self._is_only_domain, self._rng),
+            user=word_message(message, catalogue, len(self._schema.domains) == 1, self._rng),
             domain=self._clerk.active,
             state=self._clerk.state,
             asked=message.asked,
             moves=message.moves,
         )
-        self._turns.append(with_reply(turn, reply, catalogue))
+        self._turns.append(with_reply(turn, reply, catalogue, self._schema))
         return reply

@@ -10,7 +10,7 @@ from pptod.simulation.catalogue import Catalogue
 from pptod.simulation.phrasebook import phrasebook
 
 _BY_NAME = 0.15
-_BOOKS = 0.6
+_BOOKS = 0.55
 _FIRST_DATE = date(2025, 1, 1)  # fixed, so that a seed gives the same dialogues on any day
 
 
@@ -25,10 +25,9 @@ def draw_goal(catalogue: Catalogue, rng: Random) -> Goal:
         ranked = sorted(usable, key=lambda slot: rng.random() * (2 + usable.index(slot)))
         constraints = {slot: _constraint(catalogue, slot, row, rng) for slot in ranked[: rng.choice((1, 2, 2, 3, 3))]}
 
-    # What a user may only ask about, and what has a yes or no, is asked most.
     unknown = [slot for slot in catalogue.askable if slot not in constraints]
-    weights = [1 + _is_for_asking(catalogue, slot) for slot in unknown]
-    requests = rng.choices(unknown, weights, k=rng.choice((0, 1, 1, 2))) if unknown else []
+    weights = [_interest(catalogue, slot) for slot in unknown]
+    requests = rng.choices(unknown, weights, k=rng.choice((0, 1, 1, 2, 2))) if unknown else []
 
     book = catalogue.domain.book if not catalogue.has_table or rng.random() < _BOOKS else {}
     booking: dict[str, str] = {}
@@ -74,8 +73,11 @@ def _invent(phrases: tuple[str, ...], rng: Random) -> str:
     return value.lower() if rng.random() < 0.2 else value
 
 
-def _is_for_asking(catalogue: Catalogue, slot: str) -> bool:
-    return slot in catalogue.domain.inform or catalogue.domain.slots[slot].type == SlotType.BOOLEAN
+def _interest(catalogue: Catalogue, slot: str) -> int:
+    """How often a slot is asked about. A yes-or-no slot has two answers to teach."""
+    if catalogue.domain.slots[slot].type == SlotType.BOOLEAN:
+        return 8
+    return 1 if slot in catalogue.categories else 3
 
 
 def _constraint(catalogue: Catalogue, name: str, row: Row, rng: Random) -> str:

@@ -6,6 +6,8 @@ from pathlib import Path
 from random import Random
 from typing import Literal
 
+from pydantic import Field
+
 from pptod.files import Strict, read_yaml, validate
 from pptod.schema import Slot, SlotType
 from pptod.simulation.acts import Says
@@ -23,7 +25,7 @@ class Kind(Strict):
     cues: frozenset[str] = frozenset()  # one of these words is in the slot's name or description
     values: frozenset[str] = frozenset()  # the value spoken of is one of these
     closed: bool = False  # the slot's values are listed in the schema or the table
-    phrases: dict[Form, tuple[str, ...]] = {}
+    phrases: dict[Form, tuple[str, ...]] = Field(default_factory=dict)
     invent: tuple[str, ...] = ()  # values for a slot that takes any
 
     def covers(self, name: str, slot: Slot, is_closed: bool) -> bool:
@@ -52,7 +54,7 @@ class Phrasebook(Strict):
 
 def words(name: str) -> str:
     """A name from a schema as a person would write it: `start_time` and `startTime` are "start time"."""
-    return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))).lower()
+    return " ".join(re.findall(r"[^\W_]+(?:['-][^\W_]+)*", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))).lower()
 
 
 @cache

@@ -208,7 +208,7 @@ kinds:
       answer: ["(yes|yeah|yes please)"]
       check:
         - "does {it} (have|include|come with|offer) {name}"
-        - "does {it} have {label}"
+        - "(does {it} have|does {it} have|is {it}) {label}"
         - "(is|are) (the |){name} (included|provided|available|supplied)"
         - "(is|are) (the |){name} (included|provided) (in|with|for) {it}"
         - "(do (I|we) get|(is|are) there|do (they|you) (provide|have|supply)|what about|will there be) {label}"
@@ -236,7 +236,8 @@ kinds:
     cues: [day, weekday, date]
     phrases:
       ask: ["(what|which) {name} is {it}( on|)", "when is {it}( on|)", "(what|which) {name} does {it} (run|happen|take place)"]
-      any: ["any {name}( is fine| works| will do|)", "(whenever|I'm free any {name})"]
+      any: ["any {name}( is fine| works| will do|)", "whenever", "I'm free any {name}"]
+    invent: ["(Monday|Tuesday|Wednesday|Thursday|Friday|Saturday|Sunday)"]
   origin:
     types: [text]
     cues: [origin, pickup, source, from, departure]
@@ -298,7 +299,7 @@ kinds:
     closed: true
     phrases:
       before: ["{value}"]
-      after: ["(in|for|with) {value}"]
+      after: ["(in|for) {value}"]
       clause: ["(I like|I prefer|I'd like|I'm interested in) {value}"]
       bare: ["{value}"]
       ask: ["(what|which) {label} is {it}"]
@@ -337,7 +338,7 @@ kinds:
     cues: *money
     phrases:
       ask: ["how much is {it}", "how much does {it} cost", "what does {it} cost", "(how much|how expensive is {it}|what would I pay)"]
-      any: ["(money is no object|I don't (mind|care) (how much|what) it costs|any {name} is fine|forget the budget)"]
+      any: ["(money is no object|I don't (mind|care) (how much|what) it costs|forget the budget)", "any {name} is fine"]
   count:
     types: [integer]
     match: equal
@@ -412,25 +413,18 @@ clerk:
   request: Which {label} would you like?
   request_booking: What is the {label}?
   request_boolean: Would you like {label}?
-  inform: The {label} is {value}.
-  inform_unknown: Sorry, I do not know the {label}.
-  inform_yes_boolean: Yes, it has {label}.
-  inform_no_boolean: No, it does not have {label}.
-  inform_unknown_boolean: Sorry, I do not know whether it has {label}.
+  inform: The {label}{of} is {value}.
+  inform_unknown: Sorry, I do not know the {label}{of}.
+  inform_yes_has: Yes, {it} has {label}.
+  inform_no_has: No, {it} does not have {label}.
+  inform_unknown_has: Sorry, I do not know whether {it} has {label}.
+  inform_yes_is: Yes, {it} is {label}.
+  inform_no_is: No, {it} is not {label}.
+  inform_unknown_is: Sorry, I do not know whether {it} is {label}.
   only_match: "The only match is {row}."
   first_match: "I found [count] matches. How about {row}?"
   next_match: "There is also {row}."
-  same_match: "{row} still fits."
   named_match: "I found {row}."
   offerbook: Would you like to book it?
   no_match: Sorry, nothing matches that. Would you like to change something?
-  no_other: Sorry, there is no other match.
   book: It is booked. Your reference is [reference].
-  nobook: Sorry, that could not be booked. What would you like to change?
-  question: "Shall I book {row} ({values})?"
-  booked: "Booked: {row} ({values}). Your reference is {reference}."
-  declined: All right, I have not booked it. What would you like to change?
-  restart: All right, let us start again. What are you looking for?
-  off topic: Sorry, I cannot help with that. What are you looking for?
-  human: I cannot put you through to a person here.
-  unclear: Sorry, I can only look for one value at a time. Which one would you like?

@@ -1,17 +1,17 @@
 """A user who works through an agenda, and reacts to the clerk's replies on the way. It speaks in acts."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from random import Random
 
-from pptod.dialogue import DONTCARE, BookingStatus, Goal
+from pptod.dialogue import DONTCARE, Goal
 from pptod.schema import SlotType
 from pptod.simulation.acts import Message, Replies, Reply, Says, UserAct
 from pptod.simulation.catalogue import Catalogue
 from pptod.simulation.goals import draw_unknown, draw_value
 
 # How often a user leaves the goal aside, in any one turn.
-_DIGRESSIONS = {Says.OFF_TOPIC: 0.035, Says.UNCLEAR: 0.03, Says.RESTART: 0.015, Says.HUMAN: 0.015}
-_OFFERS = (Replies.ONLY_MATCH, Replies.FIRST_MATCH, Replies.NEXT_MATCH, Replies.SAME_MATCH, Replies.NAMED_MATCH)
+_DIGRESSIONS = {Says.OFF_TOPIC: 0.035, Says.UNCLEAR: 0.03, Says.RESTART: 0.015, Says.HUMAN: 0.012}
+_OFFERS = (Replies.ONLY_MATCH, Replies.FIRST_MATCH, Replies.NEXT_MATCH, Replies.NAMED_MATCH)
 
 Acts = tuple[UserAct, ...]
 
@@ -26,9 +26,9 @@ class AgendaUser:
         self._begin()
 
     def speak(self) -> Message | None:
-        if self._is_done or (self._is_satisfied() and self._heard):
+        if self._is_done:
             return None
-        acts = self._digress() or self._react()
+        acts = self._leave() if self._is_satisfied() else self._digress() or self._react()
         message = Message(self._catalogue.name, acts)
         self._said |= message.values
         return message if acts else None
@@ -38,7 +38,9 @@ class AgendaUser:
         self._is_fresh = reply.name != Replies.ASIDE
         if self._is_fresh:
             self._heard = reply
-        self._is_done |= reply.booking == BookingStatus.CONFIRMED
+        if reply.name == Replies.NO_OTHER or (reply.name == Replies.ONLY_MATCH and self._chance(0.8)):
+            self._agenda = [act for act in self._agenda if act.name != Says.ANOTHER]
+        self._is_done |= reply.is_booked
 
     def _begin(self) -> None:
         self._said: dict[str, str] = {}
@@ -47,12 +49,21 @@ class AgendaUser:
         self._booking = dict(self._goal.booking)
         self._agenda = [self._question(slot) for slot in self._goal.requests]
         if self._catalogue.rows and self._catalogue.key not in self._goal.constraints:
-            for _ in range(self._rng.choice((0, 0, 0, 1, 1))):
+            for _ in range(self._rng.choice((0, 0, 0, 0, 1, 1, 1, 2))):
                 self._agenda.insert(self._rng.randint(0, len(self._agenda)), UserAct(Says.ANOTHER))
 
     def _is_satisfied(self) -> bool:
-        is_pending = self._heard is not None and self._heard.name in (Replies.REQUEST, Replies.NO_MATCH)
-        return not (is_pending or self._agenda or self._booking or self._strays())
+        if self._heard is None or self._heard.name in (Replies.REQUEST, Replies.NO_MATCH):
+            return False
+        return not (self._agenda or self._booking or self._strays())
+
+    def _is_invited_to_book(self) -> bool:
+        was_offered = self._is_fresh and self._heard is not None and self._heard.name in _OFFERS
+        return was_offered and bool(self._catalogue.domain.book)
+
+    def _leave(self) -> Acts:
+        self._is_done = True
+        return (UserAct(Says.DECLINE),) if self._is_invited_to_book() and self._chance(0.4) else ()
 
     def _chance(self, probability: float) -> bool:
         return self._rng.random() < probability
@@ -174,21 +185,15 @@ class AgendaUser:
         return UserAct(name, {slot: self._booking[slot]}, (slot,), (old,))
 
     def _next_on_agenda(self) -> Acts:
-        was_offered = self._is_fresh and self._heard is not None and self._heard.name in _OFFERS
-        can_answer = was_offered and bool(self._catalogue.domain.book)
         if not self._agenda:
-            name = Says.ACCEPT if can_answer and self._chance(0.5) else Says.BOOK
+            name = Says.ACCEPT if self._is_invited_to_book() and self._chance(0.65) else Says.BOOK
             return (UserAct(name, self._some(self._booking, 0.35 if name == Says.ACCEPT else 0.55)),)
         act = self._agenda.pop(0)
-        if act.name == Says.ANOTHER and can_answer and self._chance(0.2):
+        if act.name == Says.ANOTHER and self._is_invited_to_book() and self._chance(0.2):
             return (UserAct(Says.DECLINE), act)
-        if self._agenda and self._are_open_questions((act, self._agenda[0])) and self._chance(0.3):
+        if self._agenda and act.name == self._agenda[0].name == Says.ASK and self._chance(0.3):
             return (UserAct(Says.ASK, slots=act.slots + self._agenda.pop(0).slots),)
         return (UserAct(Says.THANKS), act) if self._chance(0.04) else (act,)
-
-    @staticmethod
-    def _are_open_questions(acts: Iterable[UserAct]) -> bool:
-        return all(act.name == Says.ASK for act in acts)
 
     def _question(self, slot: str) -> UserAct:
         if self._catalogue.domain.slots[slot].type == SlotType.BOOLEAN:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from random import Random
+from typing import cast
 
 from pptod.schema import SlotType
 from pptod.simulation.acts import Message, Says, UserAct
@@ -33,7 +34,7 @@ class _Draft:
         self._values: list[str] = []
 
     def write(self, message: Message) -> str:
-        text = " ".join(self._sentence(act) for act in message.acts)
+        text = " ".join(self._sentence(act) for act in message.acts).removesuffix(",")
         if self._rng.random() < _TYPOS:
             text = mistype(text, self._rng)
         if self._rng.random() < _HASTY:
@@ -50,7 +51,7 @@ class _Draft:
         text = self._pick(phrasebook().user[act.name], lambda field: self._act_field(field, act))
         assert text is not None, f"phrases.yaml has no wording for {act}"
         text = re.sub(r" (?=[.,!?])", "", " ".join(text.split()))
-        return text[0].upper() + text[1:] + ("" if text[-1] in ".!?" else ".")
+        return text[0].upper() + text[1:] + ("" if text[-1] in ".,!?" else ".")
 
     def _pick(self, phrases: Sequence[str], fields: Fields) -> str | None:
         """Any of the phrases whose fields can all be filled."""
@@ -94,7 +95,7 @@ class _Draft:
             case "clauses" if values:
                 return " and ".join(self._phrase("clause", *each, act) or "" for each in values.items())
             case "bare" | "answer" | "any" if len(values) == 1:
-                return self._phrase(field, *values.popitem(), act)  # type: ignore[arg-type]
+                return self._phrase(cast(Form, field), *values.popitem(), act)
             case "question" if len(act.slots) == 1:
                 form: Form = "check" if act.mentions else "ask"
                 return self._phrase(form, act.slots[0], act.mentions[0] if act.mentions else None, act)
@@ -158,7 +159,7 @@ class _Draft:
         ]
         if not pools:
             return None
-        return self._pick(self._rng.choices(pools, [0.25**rank for rank in range(len(pools))])[0], fields)
+        return self._pick(self._rng.choices(pools, [0.2**rank for rank in range(len(pools))])[0], fields)
 
     def _usable(self, kind: Kind, form: Form, slot: str, value: str | None, names_row: bool) -> Sequence[str]:
         """The kind's phrases that cannot be taken for another slot's."""
@@ -176,7 +177,7 @@ class _Draft:
         )
         is_shared = form != "answer" and any(
             any(kind is other for other in rival.kinds)
-            and (form in ("ask", "any") or not rival.vocabulary or value in rival.vocabulary)
+            and (form in ("ask", "any") or value in rival.vocabulary or not (rival.vocabulary or kind.values))
             for rival in rivals
         )
         return [phrase for phrase in phrases if _NAMES_ITS_SLOT.search(phrase)] if is_shared else phrases

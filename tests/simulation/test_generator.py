@@ -1,0 +1,236 @@
+import re
+from collections import Counter
+from itertools import pairwise
+from types import SimpleNamespace
+
+import pytest
+import yaml
+
+from pptod import bundled
+from pptod.assistant.model import Speech, Understanding
+from pptod.assistant.session import Session
+from pptod.assistant.turn import Assistant
+from pptod.corpora import domain_folder
+from pptod.database import Database
+from pptod.dialogue import DONTCARE, BookingStatus, Move, Update, difference
+from pptod.schema import Schema
+from pptod.simulation import generate_dialogues
+
+HARBOUR = """
+domains:
+  ferry:
+    table: ferries
+    key: code
+    search:
+      origin: port of departure
+      destination: port of arrival
+      leaves: {type: time, match: at_least}
+      arrives: {type: time, match: at_most}
+    inform: {code: sailing code, fare: {type: number}}
+    book: {adults: {type: integer}, bikes: {type: integer}}
+    confirm: false
+    keep_booked: true
+  cafe:
+    table: cafes
+    key: name
+    search:
+      cuisine: ""
+      seats: {type: integer, match: at_least}
+      terrace: {type: boolean}
+    inform: {vegan: {description: is vegan, type: boolean}, phone: phone number}
+  porter:
+    book:
+      pickup: where to collect the bags
+      date: {type: date}
+      collect_at: {type: time, unless: deliver_by}
+      deliver_by: {type: time, unless: collect_at}
+      kilos: {description: weight in kilos, type: number}
+      fragile: {type: boolean}
+      size: {values: [small, large]}
+"""
+PORTS = ["Skerry", "Holm", "Tarbet"]
+TABLES = {
+    "ferry": [
+        {"code": f"F{a}{b}{hour}", "origin": PORTS[a], "destination": PORTS[b], "fare": "7.5"}
+        | {"leaves": f"{hour}:10", "arrives": f"{hour + 1}:55"}
+        for a in range(3)
+        for b in range(3)
+        for hour in (8, 13, 22)
+        if a != b
+    ],
+    "cafe": [
+        {"name": "Café {Süd}, Bar; & Grill", "cuisine": "Alpine", "seats": "40", "terrace": "yes", "vegan": "no"},
+        {"name": "Net [Loft]", "cuisine": "fish", "seats": "12", "terrace": "no", "vegan": "", "phone": "0042"},
+        {"name": "Sprout", "cuisine": "salad", "seats": "", "terrace": "yes", "vegan": "yes", "phone": "0077"},
+    ],
+}
+
+
+def database_of(text, tables):
+    return Database(Schema.model_validate(yaml.safe_load(text)), tables)
+
+
+def generate(database, count=300, seed=0):
+    return list(generate_dialogues(database.schema, database, count, seed))
+
+
+def turns_of(dialogues):
+    return [turn for dialogue in dialogues for turn in dialogue.turns]
+
+
+@pytest.fixture(scope="module")
+def workshops():
+    return domain_folder.read(bundled.folder("examples") / "workshops").database
+
+
+@pytest.fixture(scope="module")
+def harbour():
+    return database_of(HARBOUR, TABLES)
+
+
+@pytest.fixture(scope="module")
+def workshop_dialogues(workshops):
+    return generate(workshops)
+
+
+@pytest.fixture(scope="module")
+def harbour_dialogues(harbour):
+    return generate(harbour)
+
+
+def test_a_seed_fixes_the_dialogues(workshops, workshop_dialogues):
+    assert generate(workshops, 20) == workshop_dialogues[:20]
+    assert turns_of(generate(workshops, 20, seed=1)) != turns_of(workshop_dialogues[:20])
+
+
+def test_every_move_and_act_is_taught(workshop_dialogues, harbour_dialogues):
+    turns = turns_of(workshop_dialogues + harbour_dialogues)
+    assert {move for turn in turns for move in turn.moves} == set(Move) - {Move.CANCEL}
+    assert {act.name for turn in turns for act in turn.acts or ()} == {
+        *("inform", "request", "recommend", "nooffer", "offerbook", "book", "nobook"),
+        *("reqmore", "bye", "welcome", "greet"),
+    }
+
+
+def test_no_markup_is_left_in_the_words(workshop_dialogues, harbour_dialogues):
+    for turn in turns_of(workshop_dialogues + harbour_dialogues):
+        said = re.sub(r"(?i)\{süd\}|\[loft\]", "", f"{turn.user} {turn.reply}")
+        assert turn.user.strip() and turn.reply and not re.search(r"[][{}<>|]", said), turn
+
+
+def test_text_that_enters_the_state_was_said_or_offered(harbour_dialogues):
+    for dialogue in harbour_dialogues:
+        for before, turn in pairwise(dialogue.turns):
+            changes = difference(before.state, turn.state).get(turn.domain, {})
+            for slot in changes.keys() & {"origin", "destination", "name", "cuisine", "pickup", "size"}:
+                if changes[slot] not in (None, DONTCARE):
+                    assert changes[slot].lower() in turn.user.lower(), turn
+
+
+def test_two_slots_with_the_same_values_are_told_apart(harbour_dialogues):
+    first = [each.turns[0] for each in harbour_dialogues if "destination" in each.turns[0].state.get("ferry", {})]
+    assert len(first) > 20
+    for turn in first:
+        port = turn.state["ferry"]["destination"]
+        assert re.search(rf"(?i)to {port}|dest|arr|{port} as the|(?:is|be) {port}", turn.user), turn
+
+
+def test_matches_are_the_rows_that_meet_the_state(harbour_dialogues):
+    counts = set()
+    for turn in turns_of(harbour_dialogues):
+        if turn.domain == "ferry":
+            wish = {slot: value for slot, value in turn.state.get("ferry", {}).items() if value != DONTCARE}
+            counts.add(turn.matches)
+            assert turn.matches == sum(
+                all(wish.get(port, row[port]) == row[port] for port in ("origin", "destination"))
+                and row["leaves"].zfill(5) >= wish.get("leaves", "00:00")
+                and row["arrives"].zfill(5) <= wish.get("arrives", "24:00")
+                for row in TABLES["ferry"]
+            )
+    assert {0, 1, 3} < counts
+
+
+def test_yes_and_no_come_from_the_row(harbour_dialogues):
+    answers = {
+        (turn.entity["name"][:3], turn.template.replace("[name]", "it"))
+        for turn in turns_of(harbour_dialogues)
+        if turn.asked == ("vegan",)
+    }
+    assert answers == {
+        ("Caf", "No, it is not vegan."),
+        ("Net", "Sorry, I do not know whether it is vegan."),
+        ("Spr", "Yes, it is vegan."),
+    }
+
+
+def test_a_booking_follows_a_plain_yes_to_its_exact_values(workshop_dialogues):
+    pairs = [pair for dialogue in workshop_dialogues for pair in pairwise(dialogue.turns)]
+    booked = [(before, turn) for before, turn in pairs if turn.booking]
+    assert len(booked) > 50
+    for before, turn in booked:
+        what = "{title} (people: {people}, customer: {customer})".format(**turn.state["workshop"])
+        assert (before.reply, turn.moves, turn.template) == (f"Shall I book {what}?", (Move.YES,), None)
+        assert turn.reply.startswith(f"Booked: {what}. Your reference is ")
+    after = {slot for before, turn in pairs if before.booking for slot in turn.state.get("workshop", {})}
+    assert after and after.isdisjoint({"title", "people", "customer"})
+
+
+def test_keep_booked_leaves_the_values_in_the_state(harbour_dialogues):
+    kept = [
+        turn.state["ferry"] == before.state["ferry"]
+        for dialogue in harbour_dialogues
+        for before, turn in pairwise(dialogue.turns)
+        if before.domain == "ferry" and before.booking == BookingStatus.CONFIRMED
+    ]
+    assert kept and all(kept)
+
+
+def test_names_seldom_repeat_so_that_they_must_be_copied(workshop_dialogues):
+    names = Counter(turn.state["workshop"]["customer"] for turn in turns_of(workshop_dialogues) if turn.booking)
+    assert len(names) > 0.9 * names.total()
+    assert not all(name.isascii() for name in names)
+
+
+@pytest.mark.parametrize(
+    ("domain", "tables"),
+    [
+        ("{}", {}),
+        ("{search: {colour: ''}}", {}),
+        ("{table: t, key: name}", {"thing": [{"name": "Solo"}]}),
+        ("{table: t, key: name, search: {name: '', colour: ''}}", {"thing": [{"name": "Solo", "colour": ""}]}),
+        ("{table: t, key: id, inform: {id: ''}, book: {size: {values: [one]}}}", {"thing": [{"id": "7"}]}),
+        ("{table: t, key: name, search: {on_day: {type: date}}}", {"thing": [{"name": "A", "on_day": "2030-01-31"}]}),
+    ],
+)
+def test_the_barest_domains_give_short_dialogues(domain, tables):
+    dialogues = generate(database_of(f"domains: {{thing: {domain}}}", tables), 100)
+    assert all(0 < len(dialogue.turns) < 20 for dialogue in dialogues)
+
+
+class Oracle:
+    """A model that outputs the labels of `turn`."""
+
+    prompter = SimpleNamespace(prompts=SimpleNamespace(history=SimpleNamespace(utterances=2)))
+
+    def understand(self, contexts, memories):
+        turn, changes = self.turn, difference(contexts[0].previous, self.turn.state)
+        return [Understanding(update=Update(turn.domain, changes, turn.asked, turn.moves), intent=None)]
+
+    def speak(self, contexts, memories):
+        return [Speech(acts=self.turn.acts, template=self.turn.template) for _ in contexts]
+
+
+def test_the_served_turn_reproduces_the_dialogues_from_their_labels(workshops, workshop_dialogues):
+    def facts_of(state, matches, reply):
+        return str(sorted(state.get("workshop", {}).items())).lower(), matches, reply.lower().split("your reference")[0]
+
+    oracle = Oracle()
+    assistant = Assistant(oracle, workshops)
+    for dialogue in workshop_dialogues:
+        session = Session()
+        for oracle.turn in dialogue.turns:
+            turn = oracle.turn
+            (result,) = assistant.respond([(session, turn.user)])
+            session = result.session
+            served = facts_of(result.state, result.matches, result.response)
+            assert served == facts_of(turn.state, turn.matches, turn.reply), turn
