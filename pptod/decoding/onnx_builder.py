@@ -91,7 +91,10 @@ class Graph:
         path.write_bytes(helper.make_model(graph, opset_imports=operator_sets, ir_version=8).SerializeToString())
 
     def _product(self, values: Value, peaks: Value, zero_point: int, weight: np.ndarray) -> Value:
-        """Each token is scaled by its own peak, so its result does not depend on the rest of the batch."""
+        """Each token is scaled by its own peak, so its result does not depend on the rest of the batch.
+
+        A token of zeros is divided by zero, but whatever that rounds to is multiplied by zero again.
+        """
         step, zero = np.float32(1 / (255 - zero_point)), np.uint8(zero_point)
         rounded = self.node("QuantizeLinear", self.node("Div", values, peaks), step, zero)
         integers, scales = quantize(weight)

@@ -87,7 +87,8 @@ class _Rows:
         self.extra = _padded(extra, max(map(len, extra)))
         self.lengths = np.zeros(len(memories), np.int32)
         _, parts, heads, head_size = memories[0].shape
-        # In whole vectors, a row's sums are taken in the same order however much padding follows.
+        # Rounding to 8 bits magnifies a difference in the last bit, so a row's sums must be taken in the same order
+        # in any batch. They are if it is padded to whole vectors.
         longest = -(-max(map(len, memories)) // VECTOR) * VECTOR
         # Both are (layers * 2, rows, heads, length, head size).
         self.memory = scratch.array("memory", parts, len(memories), heads, longest, head_size)
@@ -100,7 +101,8 @@ class _Rows:
 
     def advance(self, tokens: Sequence[Sequence[int]]) -> list[int]:
         rows, counts = len(tokens), np.array([len(each) for each in tokens])
-        width = counts.max()
+        # A start of one token is padded too: alone, it would go through other kernels than beside a longer start.
+        width = max(counts.max(), 1 if self.lengths[0] else 2)
         positions = self.lengths[:rows, None] + np.arange(width)
         self.lengths[:rows] += counts
         length = positions.max() + 1

@@ -16,7 +16,7 @@ class Config(pydantic.BaseModel, frozen=True):
 
     model_type: Literal["t5"]
     num_heads: int = 8
-    d_kv: int = 64
+    d_kv: int = pydantic.Field(64, multiple_of=8)  # all that the attention kernel takes
     num_layers: int = 6
     num_decoder_layers: int | None = None
     relative_attention_max_distance: int = 128

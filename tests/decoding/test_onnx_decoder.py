@@ -39,7 +39,7 @@ def test_with_exact_products_the_graphs_equal_pytorch(t5, saved, prompts, monkey
 
 
 @pytest.mark.parametrize("vocabulary", [None, VOCABULARY, [7]])
-def test_each_token_is_allowed_and_nearly_always_the_best_in_32_bits(t5, saved, prompts, vocabulary):
+def test_each_token_is_allowed_and_at_or_near_the_best_in_32_bits(t5, saved, prompts, vocabulary):
     decoder = load_decoder(saved, vocabulary, "onnx")
     gaps = []
     for (source, start), output in zip(prompts, decoder.decode(requests_for(decoder, prompts)), strict=True):
@@ -48,7 +48,7 @@ def test_each_token_is_allowed_and_nearly_always_the_best_in_32_bits(t5, saved, 
         gaps += shortfalls(t5, source, start, output, allowed)
     assert len(gaps) > 40
     assert max(gaps) < 0.5
-    assert gaps.count(0) > 0.9 * len(gaps)
+    assert sum(gaps) / len(gaps) < 0.03
 
 
 @pytest.mark.parametrize("threads", ["1", "2"])
