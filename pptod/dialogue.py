@@ -104,3 +104,35 @@ class Dialogue:
     opening: str | None = None  # what the assistant said before the first user message
     goals: Mapping[str, Goal] | None = None  # by domain
     domains: tuple[str, ...] = ()  # the part of the schema on offer in this dialogue; empty for all of it
+
+
+class Task(StrEnum):
+    NLU = "nlu"
+    DST = "dst"
+    POL = "pol"
+    NLG = "nlg"
+
+
+@dataclass(frozen=True)
+class Update:
+    """What a tracker makes of a user's message."""
+
+    domain: str
+    changes: Mapping[str, Mapping[str, str | None]] = field(default_factory=dict)  # None removes a value
+    asked: tuple[str, ...] | None = ()
+    moves: tuple[Move, ...] | None = ()
+
+    def apply(self, state: State) -> State:
+        merged = {name: {**state.get(name, {}), **self.changes.get(name, {})} for name in (*state, *self.changes)}
+        kept = {name: {slot: v for slot, v in values.items() if v is not None} for name, values in merged.items()}
+        return {name: values for name, values in kept.items() if values}
+
+
+def difference(before: State, after: State) -> dict[str, dict[str, str | None]]:
+    """The changes that turn one state into another."""
+    changes = {}
+    for domain in dict.fromkeys((*after, *before)):
+        old, new = before.get(domain, {}), after.get(domain, {})
+        if changed := {slot: new.get(slot) for slot in (*new, *old) if new.get(slot) != old.get(slot)}:
+            changes[domain] = changed
+    return changes
