@@ -1,0 +1,150 @@
+"""Fills a decoded reply sentence by sentence, and drops each sentence that the data does not bear out."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+from pptod.assistant.facts import constraints
+from pptod.assistant.search import Search
+from pptod.assistant.wording import Sentence, fill, words
+from pptod.booking import Outcome, booking_values
+from pptod.database import Database
+from pptod.dialogue import COUNT, PLACEHOLDER, REFERENCE, BookingStatus, fold
+from pptod.prompting import Facts
+from pptod.schema import Domain, SlotType
+
+_SENTENCE_END = re.compile(r"(?<=[.?!])\s+(?=\S)")
+_NEGATIVE = re.compile(r"\b(?:no|not|none|nothing|unable|cannot|without)\b|n't\b", re.IGNORECASE)
+_YES_OR_NO = re.compile(
+    r"(?:yes|yeah|yep|nope|no(?! problem| worries)(?=[,.! ]*(?:it|they|there|that|i|$)))\b\W*", re.IGNORECASE
+)
+_NO_MATCH = re.compile(
+    r"\b(?:there(?: is| are|'s)|(?:i|we) (?:have|found|see|show)) (?:no|not|nothing|none)\b|\bthere (?:is|are)n't\b"
+    r"|(?:n't|not|unable to) (?:seem to )?(?:have|find|see|seeing|finding|showing|locate) (?:any|an?\b)|\bno match",
+    re.IGNORECASE,
+)
+_REFUSED = re.compile(
+    r"unsuccessful|not successful|unavailable|fully booked|(?:n't|not|no \w+) available|no availability|refused"
+    r"|(?:n't|not|unable|cannot)(?: \w+){0,3} (?:book|reserve)\b",
+    re.IGNORECASE,
+)
+_BOOKED = re.compile(
+    r"\b(?:booked|reserved|successful\w*|confirmed|all set|cancell?ed|(?:reference|confirmation) (?:number|code|is))\b"
+    r"|\b(?:booking|reservation|table|tickets?)\b.*\b(?:complete\w*|made|done|set|ready|held|placed|success)\b"
+    r"|\b(?:made|completed|placed|got|secured|have your?)\b.*\b(?:booking|reservation|table|tickets?|seats?)\b"
+    r"|\b(?:was able to|will|'ll) (?:book|reserve|get you|pick you|make (?:that|the|your))\b",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """Everything that a reply may state."""
+
+    database: Database
+    domain: Domain
+    facts: Facts
+    values: dict[str, str]  # the active domain's state
+    found: Search
+    outcome: Outcome | None  # of the domain's standing booking
+
+    @property
+    def booked(self) -> dict[str, str]:
+        if not self.outcome or self.outcome.status != BookingStatus.CONFIRMED:
+            return {}
+        return self.outcome.results | ({REFERENCE: self.outcome.reference} if self.outcome.reference else {})
+
+    def fillers(self, of_row: bool) -> dict[str, str]:
+        """What placeholders stand for, in a sentence about the row or about the search."""
+        columns = self.found.row if of_row and self.found.row else constraints(self.domain, self.values)
+        count = {COUNT: str(self.found.matches)} if self.found.matches else {}
+        return {**columns, **booking_values(self.domain, self.values), **count, **self.booked}
+
+
+@dataclass(frozen=True)
+class Grounded:
+    sentence: Sentence
+    is_question: bool
+    told: frozenset[str]  # the slots whose values it gives
+    needs_name: bool  # it states something of the row that the user did not say themselves
+    denies: bool  # it says that nothing matches
+
+
+def ground(template: str, evidence: Evidence) -> list[Grounded]:
+    sentences = dict.fromkeys(_SENTENCE_END.split(template.strip()))
+    return [grounded for sentence in sentences if (grounded := _ground(sentence, evidence))]
+
+
+def _ground(template: str, evidence: Evidence) -> Grounded | None:
+    domain, found = evidence.domain, evidence.found
+    slots = PLACEHOLDER.findall(template)
+    literal = PLACEHOLDER.sub("", template)
+    # A placeholder that repeats lists several rows, and only one is on offer. Digits and brackets are made up.
+    if not fold(template) or len(set(slots)) < len(slots) or re.search(r"[\d\[\]]", literal):
+        return None
+    is_question = template.endswith("?")
+    of_row = domain.key in slots or COUNT not in slots or found.matches == 1
+    fillers = evidence.fillers(of_row)
+    if any(slot not in fillers for slot in slots):
+        return None
+
+    features = _features(literal, domain)
+    if opening := _YES_OR_NO.match(template):
+        answers = {slot: answer for slot, answer in evidence.facts.answers.items() if answer in ("yes", "no")}
+        if answers:
+            # "Yes, it does." answers what was asked.
+            polarity = "no" if opening[0].lower().startswith("n") else "yes"
+            if set(answers.values()) != {polarity}:
+                return None
+            features = features or ([] if slots else list(answers))
+        elif slots or is_question:
+            template = template[opening.end() :]
+            template = template[:1].upper() + template[1:]
+        else:
+            return None
+    is_negative = bool(_NEGATIVE.search(literal))
+    if is_question and not (features and domain.key in slots):
+        features = []
+    if any(fillers.get(slot) != ("no" if is_negative else "yes") for slot in features):
+        return None
+    denies = found.matches == 0 and is_negative
+    if not _claims_hold(literal, slots, is_question, evidence) or (found.matches == 0 and slots and not denies):
+        return None
+    mentions = evidence.database.mentions(evidence.facts.domain, literal)
+    for slot, value in mentions:
+        is_choice = is_question and slot != domain.key
+        if not is_choice and value != fillers.get(slot) and fold(value) != fold(evidence.facts.domain):
+            return None
+
+    told = frozenset((*slots, *features))
+    wishes = constraints(domain, evidence.values)
+    needs_name = any(slot in domain.columns and fillers[slot] != wishes.get(slot) for slot in told)
+    return Grounded(fill(template, fillers), is_question, told, needs_name, denies)
+
+
+def _claims_hold(literal: str, slots: list[str], is_question: bool, evidence: Evidence) -> bool:
+    """Whether what a sentence says of the search and of a booking is so. Code words any refusal."""
+    if _NO_MATCH.search(literal) and evidence.found.matches != 0:
+        return False
+    if _REFUSED.search(literal) and not is_question and evidence.found.matches != 0:
+        return False
+    is_offer = is_question and not re.match(r"(?:i|we|you|your|it|the|booking)\b", literal, re.IGNORECASE)
+    if _BOOKED.search(literal) and not is_offer:
+        return evidence.facts.booking == BookingStatus.CONFIRMED or (REFERENCE in slots and bool(evidence.booked))
+    return True
+
+
+def _features(literal: str, domain: Domain) -> list[str]:
+    """The yes-or-no slots that a text speaks of, known by a word that only their name or description has."""
+    cues = {
+        name: set(re.findall(r"[a-z]{4,}", f"{words(name)} {slot.description}".lower()))
+        for name, slot in domain.slots.items()
+    }
+    uses = Counter(word for each in cues.values() for word in each)
+    said = set(re.findall(r"[a-z]+", literal.lower().replace("-", ""))) | set(re.findall(r"[a-z]+", literal.lower()))
+    said -= set(re.findall(r"[a-z]+", domain.description.lower()))
+    return [
+        name
+        for name, slot in domain.columns.items()
+        if slot.type == SlotType.BOOLEAN and any(uses[word] == 1 for word in cues[name] & said)
+    ]

@@ -1,0 +1,83 @@
+"""What a checkpoint holds besides a plain Hugging Face model."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import yaml
+from tokenizers import Tokenizer
+
+from pptod.database import Database
+from pptod.dialogue import Task
+from pptod.errors import InputError
+from pptod.files import Strict, read_json, validate
+from pptod.prompting import PromptSet, load_prompt_set
+from pptod.schema import Schema, read_schema
+
+FORMAT_VERSION = 1
+MANIFEST = "pptod.json"
+_PROMPTS = "prompts.yaml"
+_SCHEMA = "domain.yaml"
+
+
+class Manifest(Strict):
+    version: int = FORMAT_VERSION
+    tasks: tuple[Task, ...]
+    intents: tuple[str, ...]
+    vocabulary: tuple[int, ...]  # the tokens of the training targets
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    folder: Path
+    manifest: Manifest
+    prompts: PromptSet
+    tokenizer: Tokenizer
+    database: Database
+
+
+def read_checkpoint(folder: Path, domain: Path | None = None) -> Checkpoint:
+    """`domain` is a `domain.yaml` to use in place of the checkpoint's snapshot."""
+    if not folder.is_dir():
+        raise InputError(f"{folder}: no such model folder. Give the --output of `pptod finetune`.")
+    if not (folder / MANIFEST).is_file():
+        if (folder / "config.json").is_file():
+            raise InputError(
+                f"{folder} is a plain Hugging Face model, not a pptod checkpoint. "
+                f"Train it first: pptod finetune --backbone {folder} --data DATA --output DIR"
+            )
+        raise InputError(f"{folder} holds no model ({MANIFEST} is missing). Give the --output of `pptod finetune`.")
+    content = read_json(folder / MANIFEST)
+    if isinstance(content, dict) and content.get("version") != FORMAT_VERSION:
+        raise InputError(
+            f"{folder} has format {content.get('version')}; this pptod reads {FORMAT_VERSION}. Upgrade it."
+        )
+    for name in ("config.json", "model.safetensors", "tokenizer.json", _PROMPTS, _SCHEMA):
+        if not (folder / name).is_file():
+            raise InputError(f"{folder / name} is missing. Copy the whole checkpoint folder.")
+    schema_file = domain / _SCHEMA if domain and domain.is_dir() else domain or folder / _SCHEMA
+    return Checkpoint(
+        folder=folder,
+        manifest=validate(Manifest, content, folder / MANIFEST),
+        prompts=load_prompt_set(str(folder / _PROMPTS)),
+        tokenizer=Tokenizer.from_file(str(folder / "tokenizer.json")),
+        database=Database.open(read_schema(schema_file), schema_file.parent),
+    )
+
+
+def write_checkpoint_files(
+    folder: Path, manifest: Manifest, prompts: PromptSet, sources: Sequence[Database | Schema]
+) -> None:
+    """Everything but the model. Where two sources have a domain of one name, the first with a database gives it."""
+    schema = Schema()
+    for source in sorted(reversed(sources), key=lambda source: isinstance(source, Database)):
+        part = source.snapshot(folder) if isinstance(source, Database) else source
+        schema = Schema(database=part.database or schema.database, domains=schema.domains | part.domains)
+    write_yaml(folder / _SCHEMA, schema.model_dump(mode="json", exclude_defaults=True))
+    write_yaml(folder / _PROMPTS, prompts.model_dump(mode="json"))
+    (folder / MANIFEST).write_text(manifest.model_dump_json(), encoding="utf-8")
+
+
+def write_yaml(path: Path, content: Any) -> None:
+    path.write_text(yaml.safe_dump(content, sort_keys=False, allow_unicode=True, width=120), encoding="utf-8")

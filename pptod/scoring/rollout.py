@@ -1,0 +1,45 @@
+"""Runs an assistant over a corpus's dialogues."""
+
+from collections.abc import Sequence
+from itertools import islice
+
+from tqdm import tqdm
+
+from pptod.assistant import Assistant, Session
+from pptod.dialogue import Dialogue, Task
+from pptod.scoring.predictions import Prediction, Predictions
+
+
+def predict(assistant: Assistant, dialogues: Sequence[Dialogue], batch_size: int = 128) -> Predictions:
+    """Each turn sees the corpus's earlier utterances and the assistant's own earlier states. No label is read."""
+    tasks = assistant.model.tasks
+    predictions: Predictions = {dialogue.id: [] for dialogue in dialogues}
+    waiting = (
+        (dialogue, Session(history=[dialogue.opening] if dialogue.opening else []))
+        for dialogue in dialogues
+        if dialogue.turns
+    )
+    running: list[tuple[Dialogue, Session]] = []
+    total = sum(len(dialogue.turns) for dialogue in dialogues)
+    with tqdm(total=total, desc="Predicting", unit="turn", leave=False, disable=None) as bar:
+        # A dialogue that ends makes room for the next, so batches stay full.
+        while running := [*running, *islice(waiting, batch_size - len(running))]:
+            turns = [dialogue.turns[len(predictions[dialogue.id])] for dialogue, _ in running]
+            results = assistant.respond(
+                [(session, turn.user) for (_, session), turn in zip(running, turns, strict=True)]
+            )
+            continuing = []
+            for (dialogue, _), turn, result in zip(running, turns, results, strict=True):
+                predictions[dialogue.id].append(
+                    Prediction(
+                        response=result.template if Task.NLG in tasks else None,
+                        state=result.state if Task.DST in tasks else None,
+                        active_domains=((result.domain,) if result.domain else ()) if Task.DST in tasks else None,
+                        intent=result.intent,
+                    )
+                )
+                if len(predictions[dialogue.id]) < len(dialogue.turns):
+                    continuing.append((dialogue, result.session.with_reply(turn.reply or "")))
+            running = continuing
+            bar.update(len(results))
+    return predictions
