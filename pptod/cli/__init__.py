@@ -1,0 +1,30 @@
+"""The `pptod` command. A command's libraries are imported only once its arguments are known to be good."""
+
+import json
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from pptod.cli.arguments import parse
+from pptod.cli.display import as_text
+from pptod.errors import InputError
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    # The libraries' own notices and bars would bury ours.
+    os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
+    os.environ.setdefault("HF_HUB_VERBOSITY", "error")
+    try:
+        arguments = parse(argv)
+        module, function = arguments.run.split(":")
+        report = getattr(import_module(f"pptod.cli.{module}"), function)(arguments)
+    except InputError as error:
+        print(f"pptod: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        print("\npptod: stopped.", file=sys.stderr)
+        return 130
+    if report is not None:
+        print(json.dumps(report) if arguments.json else as_text(report))
+    return 0

@@ -1,0 +1,79 @@
+"""The commands and their flags."""
+
+from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NoReturn, get_origin
+
+from pptod import __version__
+from pptod.errors import InputError
+from pptod.training.recipe import Recipe
+
+
+class _Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}. See `{self.prog} --help`.")
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    return int(text)
+
+
+def parse(argv: Sequence[str] | None) -> Namespace:
+    parser = _Parser(prog="pptod", description="Train, score and talk to task-oriented assistants.", allow_abbrev=False)
+    parser.add_argument("--version", action="version", version=__version__)
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, run: str, summary: str, reports: bool = True) -> ArgumentParser:
+        added = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        added.set_defaults(run=run)
+        if reports:
+            added.add_argument("--json", action="store_true", help="print the result as one JSON object")
+        return added
+
+    command("demo", "demo:run", "Train on the bundled example, show a conversation, then chat", reports=False)
+
+    inspect = command("inspect", "inspect:run", "Check and count data, and show it as the model reads it")
+    _add_data(inspect)
+    inspect.add_argument("--prompts", default="compact", help="a prompt set's name or file (default: compact)")
+    inspect.add_argument("--backbone", default=Recipe.model_fields["backbone"].default, help="whose tokenizer to use")
+
+    _add_recipe(command("pretrain", "train:run", "Train one model on several corpora, each on the labels it has"))
+    _add_recipe(command("finetune", "train:run", "Train an assistant on a corpus or on your own domain"))
+
+    evaluate = command("evaluate", "evaluate:run", "Predict a corpus's turns and score them")
+    _add_model(evaluate)
+    _add_data(evaluate, split=True)
+    evaluate.add_argument("--limit", type=_count, metavar="DIALOGUES", help="only the first so many")
+    evaluate.add_argument("--predictions", type=Path, metavar="FILE", help="write them in the standard format")
+
+    score = command("score", "score:run", "Score any system's predictions")
+    score.add_argument("predictions", type=Path, metavar="PREDICTIONS", help="in the standard evaluator's format")
+    _add_data(score, split=True)
+
+    _add_model(command("chat", "chat:run", "Talk to a model; with piped input, one reply a line", reports=False))
+    return parser.parse_args(argv)
+
+
+def _add_data(parser: ArgumentParser, split: bool = False) -> None:
+    parser.add_argument("data", type=Path, metavar="DATA", help="a corpus, a domain folder or a message log")
+    if split:
+        parser.add_argument("--split", choices=("train", "dev", "test"), default="test", help="default: test")
+
+
+def _add_model(parser: ArgumentParser) -> None:
+    parser.add_argument("model", type=Path, metavar="MODEL", help="the --output of a training run")
+    parser.add_argument("--domain", type=Path, metavar="FILE", help="a domain.yaml with live data")
+    parser.add_argument("--backend", choices=("auto", "onnx", "torch"), default="auto", help="auto is onnx on a CPU")
+
+
+def _add_recipe(parser: ArgumentParser) -> None:
+    parser.add_argument("--recipe", default="default", help="a bundled recipe's name or a YAML file; flags override it")
+    for name, field in Recipe.model_fields.items():
+        is_list = get_origin(field.annotation) is tuple
+        default = " ".join(field.default) if is_list and not field.is_required() else field.default
+        shown = "" if field.is_required() or default is None else f" (default: {default})"
+        flag = "--" + name.replace("_", "-")
+        parser.add_argument(flag, nargs="+" if is_list else None, default=SUPPRESS, help=f"{field.description}{shown}")

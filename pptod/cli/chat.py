@@ -1,0 +1,37 @@
+"""`pptod chat`."""
+
+import sys
+from argparse import Namespace
+from collections.abc import Iterable, Iterator
+
+from pptod.assistant import Assistant, Result, Session, load_assistant
+
+
+def run(arguments: Namespace) -> None:
+    chat(load_assistant(arguments.model, arguments.domain, arguments.backend))
+
+
+def chat(assistant: Assistant) -> None:
+    is_person = sys.stdin.isatty()
+    if is_person:
+        print("Type a message. Ctrl-D ends the conversation.", file=sys.stderr)
+    for result in converse(assistant, _typed() if is_person else sys.stdin):
+        print(f"{'Assistant: ' if is_person else ''}{' '.join(result.response.splitlines())}", flush=True)
+
+
+def converse(assistant: Assistant, lines: Iterable[str]) -> Iterator[Result]:
+    session = Session()
+    for line in lines:
+        if text := line.strip().removeprefix("\ufeff"):
+            [result] = assistant.respond([(session, text)])
+            session = result.session
+            yield result
+
+
+def _typed() -> Iterator[str]:
+    while True:
+        try:
+            yield input("You: ")
+        except EOFError:
+            print()
+            return

@@ -1,0 +1,56 @@
+"""Turns a recipe's length, in epochs or minutes, into a number of steps."""
+
+import time
+from bisect import bisect
+from collections.abc import Sequence
+from math import ceil
+
+from accelerate.utils import broadcast_object_list
+
+from pptod.training.batches import Batches
+from pptod.training.data import Part
+from pptod.training.dataset import row_tokens
+from pptod.training.recipe import Recipe
+from pptod.training.trainer import Trainer
+
+_TIMED_STEPS = 6
+_SELECTION_SHARE = 0.08  # the most of the time that dev may take
+_SPARE_SHARE = 0.04  # for saving, and for steps that run slower than the timed ones
+# What a dev turn costs, in training turns. A loss needs one pass; a score needs a pass for each token.
+_DEV_COST = {"loss": 0.45, "score": 0.8}
+
+
+def resolve_length(
+    recipe: Recipe, trainer: Trainer, batches: Batches, parts: Sequence[Part], started: float
+) -> tuple[int, int]:
+    """The number of steps, and of dev dialogues from each corpus. The main process decides for all."""
+    if recipe.max_minutes is None:
+        return recipe.max_steps or ceil(recipe.epochs * batches.epoch_rows / recipe.batch_size), recipe.dev_dialogues
+    seconds = 60 * recipe.max_minutes
+    token_seconds = _time_a_token(trainer, batches)
+    # One process evaluates alone.
+    dev_token_seconds = token_seconds * _DEV_COST[recipe.select_by] * trainer.accelerator.num_processes
+
+    def selection_seconds(most: int) -> float:
+        tokens = sum(min(most, len(part.dev)) * part.tally.tokens / part.tally.dialogues for part in parts)
+        return recipe.evaluations * tokens * dev_token_seconds
+
+    sizes = range(1, recipe.dev_dialogues + 1)
+    dev_dialogues = max(1, bisect(sizes, _SELECTION_SHARE * seconds, key=selection_seconds))
+    left = seconds * (1 - _SPARE_SHARE) - (time.monotonic() - started) - selection_seconds(dev_dialogues)
+    row_size = sum(part.weight * part.tally.tokens for part in parts) / batches.epoch_rows
+    steps = max(1, int(left / (token_seconds * row_size * recipe.batch_size)))
+    steps, dev_dialogues = broadcast_object_list([min(steps, recipe.max_steps or steps), dev_dialogues])
+    return steps, dev_dialogues
+
+
+def _time_a_token(trainer: Trainer, batches: Batches) -> float:
+    """Times real steps at a learning rate of zero, then forgets them."""
+    trainer.step(batches[0], 0, 0.0)  # the first one allocates
+    started, tokens = time.monotonic(), 0
+    for number in range(1, _TIMED_STEPS + 1):
+        rows = batches[number]
+        trainer.step(rows, number, 0.0)
+        tokens += sum(map(row_tokens, rows))
+    trainer.optimizer.state.clear()
+    return (time.monotonic() - started) / tokens

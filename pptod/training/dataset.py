@@ -1,0 +1,80 @@
+"""Tokenises a run's examples once, into Arrow files on disk, so that memory does not grow with the corpus."""
+
+import tempfile
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import datasets
+from datasets.arrow_writer import ArrowWriter
+
+from pptod.corpora import Corpus
+from pptod.dialogue import Dialogue, Task
+from pptod.prompting import Prompter
+from pptod.training.examples import Example, turn_examples
+
+TASKS = tuple(Task)
+UNSCORED = -1
+
+Row = dict[str, list[int]]
+"""One encoder `input`, and side by side every target that reads it: the decoder's `tokens`, the `labels` that
+follow them (`UNSCORED` within a prefix), and each token's task, as an index into `TASKS`."""
+
+_FEATURES = datasets.Features(
+    {name: datasets.List(datasets.Value("int32")) for name in ("input", "tokens", "labels", "tasks")}
+)
+
+
+@dataclass
+class Tally:
+    """What went into the rows."""
+
+    dialogues: int = 0
+    turns: int = 0
+    tokens: int = 0
+    examples: Counter[Task] = field(default_factory=Counter)
+    vocabulary: set[int] = field(default_factory=set)
+    intents: set[str] = field(default_factory=set)
+
+
+def dialogue_rows(
+    dialogues: Iterable[Dialogue], corpus: Corpus, prompter: Prompter, tasks: Collection[Task], tally: Tally
+) -> Iterator[Row]:
+    for dialogue in dialogues:
+        tally.dialogues += 1
+        tally.turns += len(dialogue.turns)
+        tally.intents.update(turn.intent for turn in dialogue.turns if turn.intent)
+        for examples in turn_examples(dialogue, corpus, prompter, tasks):
+            by_input = defaultdict(list)
+            for example in examples:
+                by_input[example.prompt.input].append(example)
+                tally.examples[example.task] += 1
+                tally.vocabulary.update(example.target)
+            for row in map(_row, by_input.values()):
+                tally.tokens += row_tokens(row)
+                yield row
+
+
+def row_tokens(row: Row) -> int:
+    return len(row["input"]) + len(row["tokens"])
+
+
+def store(rows: Iterator[Row], folder: Path) -> datasets.Dataset | None:
+    """The rows, memory-mapped from a file under `folder`. None if there are none."""
+    path = Path(tempfile.mkdtemp(dir=folder)) / "rows.arrow"
+    with ArrowWriter(features=_FEATURES, path=str(path), writer_batch_size=1000) as writer:
+        for row in rows:
+            writer.write(row)
+        count, _ = writer.finalize()
+    return datasets.Dataset.from_file(str(path)) if count else None
+
+
+def _row(examples: list[Example]) -> Row:
+    row: Row = {"input": list(examples[0].prompt.input), "tokens": [], "labels": [], "tasks": []}
+    for example in examples:
+        start, target = example.prompt.start, example.target
+        row["tokens"] += (*start, *target[:-1])
+        row["labels"] += (UNSCORED,) * (len(start) - 1) + target
+        row["tasks"] += [TASKS.index(example.task)] * (len(start) + len(target) - 1)
+    return row

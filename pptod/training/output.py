@@ -1,0 +1,95 @@
+"""A run's output folder: the best model so far, the logs, and the state to resume from."""
+
+import json
+import os
+import shutil
+import tempfile
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from pptod.checkpoint import MANIFEST, write_yaml
+from pptod.errors import InputError
+from pptod.files import read_json, staged
+from pptod.training.recipe import UNFINISHED, Recipe
+from pptod.training.trainer import Trainer
+
+_STATE_VERSION = 1
+
+
+@dataclass
+class Progress:
+    max_steps: int
+    dev_dialogues: int
+    step: int = 0
+    best: float = float("-inf")
+    best_step: int = 0
+    scores: dict[str, Any] = field(default_factory=dict)
+
+
+class Output:
+    def __init__(self, recipe: Recipe) -> None:
+        """Accepts a new or empty folder, or an unfinished run of the same recipe. Writes nothing."""
+        self.folder = recipe.output
+        self.logs = self.folder / "logs"
+        self._unfinished = self.folder / UNFINISHED
+        self._request = self._unfinished / "recipe.json"
+        self._state = self._unfinished / "state.pt"
+        self._settings = recipe.model_dump(mode="json", exclude={"output", "threads", "save_minutes"})
+        if self._request.is_file():
+            earlier = read_json(self._request)
+            if changed := [key for key, value in self._settings.items() if earlier.get(key) != value]:
+                raise InputError(
+                    f"{self.folder} holds an unfinished run with {changed[0]} {earlier.get(changed[0])}. "
+                    "Repeat its settings to resume it, or choose another --output."
+                )
+        elif self.folder.exists() and (not self.folder.is_dir() or any(self.folder.iterdir())):
+            what = "a finished model" if (self.folder / MANIFEST).is_file() else "other files"
+            raise InputError(f"{self.folder} already holds {what}. Choose another --output, or remove it yourself.")
+        parent = next(each for each in self.folder.absolute().parents if each.exists())
+        if not self.folder.exists() and not (parent.is_dir() and os.access(parent, os.W_OK)):
+            raise InputError(
+                f"{self.folder} cannot be made, as {parent} is no writable folder. Choose another --output."
+            )
+
+    def begin(self) -> None:
+        if not self._unfinished.exists():
+            with staged(self._unfinished) as staging:
+                staging.mkdir()
+                (staging / self._request.name).write_text(json.dumps(self._settings), encoding="utf-8")
+
+    def save_state(self, trainer: Trainer, progress: Progress) -> None:
+        parts = {"model": trainer.t5.state_dict(), "optimizer": trainer.optimizer.state_dict()}
+        with staged(self._state) as staging:
+            torch.save({"version": _STATE_VERSION, "progress": vars(progress), **parts}, staging)
+
+    def load_state(self, trainer: Trainer) -> Progress | None:
+        if not self._state.is_file():
+            return None
+        state = torch.load(self._state, map_location="cpu")
+        trainer.t5.load_state_dict(state["model"])
+        trainer.optimizer.load_state_dict(state["optimizer"])
+        return Progress(**state["progress"])
+
+    def save_model(self, t5: Any, fixed: Path, recipe: Recipe, card: str) -> None:
+        """`fixed` holds the checkpoint's files that no step changes.
+
+        Each file is replaced whole and the manifest comes last, so a kill at any moment leaves no model or a good one.
+        """
+        with tempfile.TemporaryDirectory(dir=self._unfinished) as name:
+            staging = Path(name)
+            shutil.copytree(fixed, staging, dirs_exist_ok=True)
+            t5.save_pretrained(staging)
+            # The step count stands in for the minutes, so that this recipe repeats the run on any machine.
+            write_yaml(
+                staging / "recipe.yaml",
+                recipe.model_dump(mode="json", exclude={"output", "max_minutes"}, exclude_none=True),
+            )
+            (staging / "README.md").write_text(card, encoding="utf-8")
+            for file in sorted(staging.iterdir(), key=lambda file: file.name == MANIFEST):
+                file.replace(self.folder / file.name)
+
+    def finish(self) -> None:
+        shutil.rmtree(self._unfinished)

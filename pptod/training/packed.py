@@ -1,0 +1,105 @@
+"""T5's loss without padding.
+
+The tokens of a batch lie end to end, so the matrix products, which are nearly all of the work, see no padding.
+Only attention spreads them over a padded grid. A row's tasks share its encoder pass and its cross-attention keys.
+The modules and weights are the Hugging Face model's own.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from pptod.training.dataset import UNSCORED, Row
+
+
+@dataclass(frozen=True)
+class _Grid:
+    """Where packed tokens lie among padded rows."""
+
+    filled: Tensor  # (rows, width), boolean
+    places: Tensor  # (tokens,), into the flattened grid
+
+    @classmethod
+    def of(cls, sequences: Sequence[Sequence[int]], device: torch.device) -> "_Grid":
+        lengths = [len(sequence) for sequence in sequences]
+        filled = torch.arange(max(lengths)) < torch.tensor(lengths)[:, None]
+        return cls(filled.to(device), filled.flatten().nonzero().squeeze(1).to(device))
+
+    def spread(self, packed: Tensor) -> Tensor:
+        """(tokens, ...) to (rows, width, ...)"""
+        grid = packed.new_zeros((self.filled.numel(), *packed.shape[1:]))
+        return grid.index_copy_(0, self.places, packed).unflatten(0, self.filled.shape)
+
+    def pack(self, grid: Tensor) -> Tensor:
+        return grid.flatten(0, 1).index_select(0, self.places)
+
+
+class PackedT5(nn.Module):
+    def __init__(self, t5: Any) -> None:
+        super().__init__()
+        self.t5 = t5
+
+    def forward(self, rows: Sequence[Row], candidates: Tensor | None = None) -> tuple[Tensor, Tensor]:
+        """The loss and the task of every scored token.
+
+        The softmax runs over `candidates`, sorted token ids that include all labels, or else the whole vocabulary.
+        """
+        t5, device = self.t5, self.t5.device
+        flat = {key: torch.tensor(list(chain(*(row[key] for row in rows))), device=device) for key in rows[0]}
+        source, target = (_Grid.of([row[key] for row in rows], device) for key in ("input", "tokens"))
+
+        readable = source.filled[:, None, None, :]  # (rows, heads, queries, keys)
+        tasks = target.spread(flat["tasks"])
+        own_past = (tasks[:, :, None] == tasks[:, None, :]).tril()[:, None]
+        memory = self._stack(t5.encoder, flat["input"], source, readable)
+        hidden = self._stack(t5.decoder, flat["tokens"], target, own_past, (memory, source, _bias(readable)))
+
+        scored = flat["labels"] != UNSCORED
+        hidden, labels, head = hidden[scored], flat["labels"][scored], t5.lm_head.weight
+        if t5.config.scale_decoder_outputs:
+            hidden = hidden * t5.config.d_model**-0.5
+        if candidates is not None:
+            head, labels = head.index_select(0, candidates), torch.searchsorted(candidates, labels)
+        logits = functional.linear(hidden, head).float()
+        return functional.cross_entropy(logits, labels, reduction="none"), flat["tasks"][scored]
+
+    def _stack(
+        self, stack: Any, ids: Tensor, grid: _Grid, visible: Tensor, cross: tuple[Tensor, _Grid, Tensor] | None = None
+    ) -> Tensor:
+        width = grid.filled.shape[1]
+        # T5's positions are relative, so a target reads the same wherever in its row it lies.
+        bias = stack.block[0].layer[0].SelfAttention.compute_bias(width, width) + _bias(visible)
+        hidden = stack.dropout(stack.embed_tokens(ids))  # (tokens, d_model)
+        for block in stack.block:
+            layer = block.layer[0]
+            normed = layer.layer_norm(hidden)
+            hidden = hidden + layer.dropout(self._attend(layer.SelfAttention, normed, grid, normed, grid, bias))
+            if cross:
+                layer = block.layer[1]
+                hidden = hidden + layer.dropout(
+                    self._attend(layer.EncDecAttention, layer.layer_norm(hidden), grid, *cross)
+                )
+            hidden = block.layer[-1](hidden)
+        return stack.dropout(stack.final_layer_norm(hidden))
+
+    def _attend(self, attention: Any, asking: Tensor, grid: _Grid, read: Tensor, source: _Grid, bias: Tensor) -> Tensor:
+        query, key, value = (
+            place.spread(projection(states).unflatten(1, (attention.n_heads, -1))).transpose(1, 2)
+            for projection, states, place in (
+                (attention.q, asking, grid),
+                (attention.k, read, source),
+                (attention.v, read, source),
+            )
+        )  # (rows, heads, width, d_kv)
+        weights = (query @ key.transpose(2, 3) + bias).softmax(-1)
+        weights = functional.dropout(weights, attention.dropout, self.training)
+        return attention.o(grid.pack((weights @ value).transpose(1, 2)).flatten(1))
+
+
+def _bias(visible: Tensor) -> Tensor:
+    return torch.where(visible, 0.0, -1e9)
