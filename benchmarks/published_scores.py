@@ -2,9 +2,9 @@
 
 import argparse
 import json
+import os
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 COLUMNS = {
@@ -19,14 +19,21 @@ COLUMNS = {
 
 def table_row(predictions: Path, corpus: Path) -> list[str]:
     command = [sys.executable, "-m", "pptod", "score", str(predictions), str(corpus), "--json"]
-    started = time.perf_counter()
+    before = os.times()
     process = subprocess.run(command, stdout=subprocess.PIPE, check=False)
-    seconds = time.perf_counter() - started
+    after = os.times()
     if process.returncode:
         sys.exit(process.returncode)
     scores = json.loads(process.stdout)
+    cpu = after.children_user + after.children_system - before.children_user - before.children_system
     figures = [str(scores.get(key, "")) for key in COLUMNS.values()]
-    return [predictions.stem, *figures, ", ".join(scores["oracles"]), f"{seconds:.1f}"]
+    return [
+        predictions.stem,
+        *figures,
+        ", ".join(scores["oracles"]),
+        f"{after.elapsed - before.elapsed:.1f}",
+        f"{cpu:.1f}",
+    ]
 
 
 def main() -> None:
@@ -37,7 +44,7 @@ def main() -> None:
     files = sorted(arguments.predictions.glob("*.json"))
     if not files:
         parser.error(f"{arguments.predictions} holds no JSON file")
-    header = ["System", *COLUMNS, "Oracles", "Seconds"]
+    header = ["System", *COLUMNS, "Oracles", "Seconds", "CPU seconds"]
     print(f"| {' | '.join(header)} |\n{'|---' * len(header)}|")
     for path in files:
         print(f"| {' | '.join(table_row(path, arguments.corpus))} |", flush=True)

@@ -59,12 +59,14 @@ def score(
             scores["combined"] = (scores["inform"] + scores["success"]) / 2 + scores["bleu"]
         scores["mean_reply_length"] = fmean(len(_WORD.findall(text)) for text in texts["predictions"])
 
-    scored = {"dialogues": covered, "turns": turns, "states": states, "intents": intents, "responses": responses}
+    scored = Counter(
+        dialogues=len(covered), turns=len(turns), states=len(states), intents=len(intents), responses=len(responses)
+    )
     return {
         **{name: round(value, 2) for name, value in scores.items()},
         "turns": len(turns),
         "oracles": oracles,
-        "coverage": {part: round(100 * len(found) / labelled[part], 2) for part, found in scored.items() if found},
+        "coverage": {part: round(100 * count / labelled[part], 2) for part, count in scored.items() if count},
         **({"ignored": sorted(ignored)} if ignored else {}),
         **({"note": corpus.note} if corpus.note else {}),
     }

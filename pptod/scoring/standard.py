@@ -87,7 +87,8 @@ def _standard_time(text: str) -> str:
     text = re.sub(r"^(?:by.?)?(?:after\s*)?(?:afer\s*)?", "", text)
     text = re.sub(r"\s*(?:am|a\.m\.)$", "", text)
     if evening := re.fullmatch(r"(\d{1,4})(?:\s*:([^:]*?))?\s*(?:pm|p\.m\.)", text):
-        return f"{int(evening[1]) + 12}:{evening[2] or '00'}"
+        hours, minutes = evening.groups(default="00")
+        return f"{int(hours) + 12}:{minutes}"
     text = re.sub(r"(?:\s*(?:pm|p\.m\.)|[.,?])$", "", text) or "0"
     if text.isdigit():
         return f"{text[:2]}:{text[2:]}" if len(text) == 4 else f"{text.zfill(2)}:00"

@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from anyascii import anyascii
+from pydantic import Field
 
 from pptod.dialogue import DONTCARE, State, fold
 from pptod.files import Strict, read_yaml
@@ -20,11 +21,11 @@ class StateRules(Strict):
     """What is peculiar to one corpus's state labels. The defaults suit a corpus that has no peculiarities."""
 
     slots: dict[str, frozenset[str]] | None = None  # by domain, the only ones that are scored
-    aliases: dict[str, str] = {}
+    aliases: dict[str, str] = Field(default_factory=dict)
     times: frozenset[str] = frozenset()  # slots in which "1330" and "13.30" are times too
     unsaid: frozenset[str] = frozenset({""})
     alternatives: str | None = None  # separates the values of a label that accepts any of them
-    typos: dict[str, str] = {}
+    typos: dict[str, str] = Field(default_factory=dict)
 
 
 @cache

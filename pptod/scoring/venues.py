@@ -15,7 +15,7 @@ VENUE_DOMAINS = ("attraction", "hotel", "restaurant", "train")
 _FUZZY_SLOTS = ("name", "food", "departure", "destination")
 _LEAST_SIMILARITY = 90
 # The evaluator's names for columns that we name otherwise. It never filters on those named None.
-_COLUMNS = {
+_COLUMNS: dict[str, dict[str, str | None]] = {
     "attraction": {"price": "entrancefee", "openhours": None},
     "hotel": {"price": None},
     "train": {"id": "trainid"},
