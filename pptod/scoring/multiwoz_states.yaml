@@ -14,7 +14,8 @@ times: [arrive, leave, time]
 unsaid: ["", none, not mentioned]
 alternatives: "|"
 
-# Spellings of a word, each seen in a state label of a training dialogue (versions 2.1 and 2.2), and no others.
+# Spellings of a word, each seen in a state label of a training dialogue (versions 2.1 and 2.2),
+# and the attraction table's "mutliple".
 # A shortened name ("acorn" for "acorn guest house") is another value, not another spelling.
 typos:
   alesbray: aylesbray

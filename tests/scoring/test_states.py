@@ -77,7 +77,7 @@ def test_thirty_multiwoz_slots_are_scored():
     assert sum(map(len, multiwoz_rules().slots.values())) == 30
 
 
-def test_every_known_typo_comes_from_a_training_label(corpora):
+def test_every_known_typo_comes_from_a_training_label_or_the_attraction_table(corpora):
     folder = corpora("multiwoz21-899")
     held_out = {name for split in ("val", "test") for name in (folder / f"{split}ListFile.txt").read_text().split()}
     labels = {
@@ -96,5 +96,5 @@ def test_every_known_typo_comes_from_a_training_label(corpora):
         for values in frame.get("state", {}).get("slot_values", {}).values()
         for value in values
     }
-    text = "\n".join(labels).lower()
+    text = "\n".join([*labels, (folder / "attraction_db.json").read_text()]).lower()
     assert [typo for typo in multiwoz_rules().typos if not re.search(rf"\b{typo}\b", text)] == []
