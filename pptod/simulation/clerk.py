@@ -26,16 +26,6 @@ class Clerk:
         self._last = Reply(Replies.GREET)
         self._begin()
 
-    @property
-    def state(self) -> State:
-        return {name: dict(values) for name, values in self._state.items() if values}
-
-    def respond(self, message: Message) -> Reply:
-        if self._last.is_booked:
-            self._state = after_booking(self._state, self.active, self._domain)
-        self._last = self._reply(message)
-        return self._last
-
     def _begin(self) -> None:
         self._state: State = {}
         self._turn_to("")
@@ -45,6 +35,16 @@ class Clerk:
         self._row: Row | None = None
         self._shown: set[str] = set()
         self._is_booking = False
+
+    @property
+    def state(self) -> State:
+        return {name: dict(values) for name, values in self._state.items() if values}
+
+    def respond(self, message: Message) -> Reply:
+        if self._last.is_booked:
+            self._state = after_booking(self._state, self.active, self._domain)
+        self._last = self._reply(message)
+        return self._last
 
     @property
     def _domain(self) -> Domain:

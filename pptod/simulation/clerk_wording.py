@@ -18,8 +18,8 @@ def with_reply(turn: Turn, reply: Reply, catalogue: Catalogue, schema: Schema) -
     row, key, outcome = reply.row or {}, catalogue.domain.key or "", reply.outcome
     turn = replace(turn, matches=reply.matches, entity=reply.row, booking=outcome.status if outcome else None)
     if text := _written_by_code(turn, reply, catalogue, schema):
-        acts = (Act(catalogue.name, "nobook"),) if reply.name == Replies.NOBOOK else None
-        return replace(turn, reply=text, acts=acts)
+        is_refused = reply.name == Replies.NOBOOK
+        return replace(turn, reply=text, acts=(Act(catalogue.name, "nobook"),) if is_refused else None)
     acts, template = _acts_and_template(reply, catalogue)
     facts = {**row, COUNT: str(reply.matches), REFERENCE: (outcome and outcome.reference) or ""}
     offer = row[key] if f"[{key}]" in template else None
@@ -73,13 +73,10 @@ def _request(slot: str, catalogue: Catalogue) -> str:
 
 def _answer(slot: str, reply: Reply, catalogue: Catalogue) -> str:
     attribute, cell = catalogue.attributes[slot], (reply.row or {}).get(slot)
-    if attribute.slot.type == SlotType.BOOLEAN:
-        name = f"inform_{cell or 'unknown'}_{attribute.verb}"
-    else:
-        name = "inform" if cell else "inform_unknown"
+    if cell is None:
+        unknown = wording.answer(catalogue.domain, slot, None)
+        return f"{wording.offer(catalogue.domain)} {unknown}" if reply.names_row else unknown
+    name = f"inform_{cell}_{attribute.verb}" if attribute.slot.type == SlotType.BOOLEAN else "inform"
     row = f"[{catalogue.domain.key}]" if reply.names_row else ""
-    return (
-        phrasebook()
-        .clerk[name]
-        .format(label=attribute.label, value=f"[{slot}]", it=row or "it", of=row and f" of {row}")
-    )
+    fields = {"label": attribute.label, "value": f"[{slot}]", "it": row or "it", "of": row and f" of {row}"}
+    return phrasebook().clerk[name].format_map(fields)

@@ -414,13 +414,10 @@ clerk:
   request_booking: What is the {label}?
   request_boolean: Would you like {label}?
   inform: The {label}{of} is {value}.
-  inform_unknown: Sorry, I do not know the {label}{of}.
   inform_yes_has: Yes, {it} has {label}.
   inform_no_has: No, {it} does not have {label}.
-  inform_unknown_has: Sorry, I do not know whether {it} has {label}.
   inform_yes_is: Yes, {it} is {label}.
   inform_no_is: No, {it} is not {label}.
-  inform_unknown_is: Sorry, I do not know whether {it} is {label}.
   only_match: "The only match is {row}."
   first_match: "I found [count] matches. How about {row}?"
   next_match: "There is also {row}."

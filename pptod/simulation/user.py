@@ -25,6 +25,16 @@ class AgendaUser:
         self._rng = rng
         self._begin()
 
+    def _begin(self) -> None:
+        self._said: dict[str, str] = {}
+        self._heard: Reply | None = None
+        self._is_fresh = self._is_done = False
+        self._booking = dict(self._goal.booking)
+        self._agenda = [self._question(slot) for slot in self._goal.requests]
+        if self._catalogue.rows and self._catalogue.key not in self._goal.constraints:
+            for _ in range(self._rng.choice((0, 0, 0, 0, 1, 1, 1, 2))):
+                self._agenda.insert(self._rng.randint(0, len(self._agenda)), UserAct(Says.ANOTHER))
+
     def speak(self) -> Message | None:
         if self._is_done:
             return None
@@ -41,16 +51,6 @@ class AgendaUser:
         if reply.name == Replies.NO_OTHER or (reply.name == Replies.ONLY_MATCH and self._chance(0.8)):
             self._agenda = [act for act in self._agenda if act.name != Says.ANOTHER]
         self._is_done |= reply.is_booked
-
-    def _begin(self) -> None:
-        self._said: dict[str, str] = {}
-        self._heard: Reply | None = None
-        self._is_fresh = self._is_done = False
-        self._booking = dict(self._goal.booking)
-        self._agenda = [self._question(slot) for slot in self._goal.requests]
-        if self._catalogue.rows and self._catalogue.key not in self._goal.constraints:
-            for _ in range(self._rng.choice((0, 0, 0, 0, 1, 1, 1, 2))):
-                self._agenda.insert(self._rng.randint(0, len(self._agenda)), UserAct(Says.ANOTHER))
 
     def _is_satisfied(self) -> bool:
         if self._heard is None or self._heard.name in (Replies.REQUEST, Replies.NO_MATCH):
