@@ -5,3 +5,4 @@ generated_dialogues: 1000
 select_by: loss
 evaluations: 1
 dev_dialogues: 10
+learning_rate: 0.012

@@ -24,21 +24,18 @@ def compose(template: str, evidence: Evidence, moves: frozenset[Move]) -> list[S
         asks = [each.sentence for each in kept if each.is_question and "book" not in each.sentence.template]
         return (denials or [say(wording.NO_MATCH)]) + (asks or [say(wording.TRY_AGAIN)])
 
-    owed = [slot for slot in _owed(evidence) if slot not in told]
+    owed = [slot for slot in owed_slots(evidence) if slot not in told]
     if any(answer == UNKNOWN for answer in facts.answers.values()):
         # The model's way of saying so cannot be told from a made-up answer.
         statements = [each.sentence for each in kept if each.told and not each.is_question]
-    statements += [
-        say(wording.YOUR_REFERENCE if slot == REFERENCE else wording.answer(domain, slot, fillers.get(slot)))
-        for slot in owed
-    ]
+    statements += answers(evidence, owed)
     if facts.missing and not questions and (found.is_settled or found.matches is None):
         questions.append(say(wording.request(domain, facts.missing[0])))
 
     if found.row and domain.key not in told and not facts.named:
         speaks_of_it = any(each.needs_name for each in kept) or any(slot in domain.columns for slot in owed)
         is_due = facts.amount is not None and not questions and not moves & {Move.THANKS, Move.BYE}
-        if speaks_of_it or is_due or facts.booking or Move.ANOTHER in moves:
+        if speaks_of_it or is_due or facts.booking or (facts.missing and found.is_settled) or Move.ANOTHER in moves:
             statements.insert(0, say(wording.offer(domain)))
     if statements or questions:
         return statements + questions
@@ -47,10 +44,18 @@ def compose(template: str, evidence: Evidence, moves: frozenset[Move]) -> list[S
     return [say(wording.ANYTHING_ELSE if evidence.values else wording.abilities(evidence.database.schema))]
 
 
-def _owed(evidence: Evidence) -> list[str]:
+def owed_slots(evidence: Evidence) -> list[str]:
     """The slots that were asked about and can be answered, and what a booking just gave back."""
     row_slots = evidence.domain.columns if evidence.found.row else {}
     owed = [slot for slot in evidence.facts.answers if slot in row_slots or slot in evidence.booked]
     if evidence.facts.booking == BookingStatus.CONFIRMED:
         owed += evidence.booked
     return list(dict.fromkeys(owed))
+
+
+def answers(evidence: Evidence, slots: list[str]) -> list[Sentence]:
+    fillers = evidence.fillers(of_row=True)
+    return [
+        fill(wording.YOUR_REFERENCE if slot == REFERENCE else wording.answer(evidence.domain, slot, fillers.get(slot)), fillers)
+        for slot in slots
+    ]

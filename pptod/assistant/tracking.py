@@ -42,7 +42,7 @@ def track(session: Session, update: Update, database: Database) -> Heard:
         for slot, text in values.items():
             if text and _shows(session.state.get(name, {}).get(slot, ""), text):
                 continue
-            value = text and database.match(name, slot, text, session.history[: -_RECENT - 1 : -1])
+            value = text and database.match(name, slot, text, session.history[-_RECENT:])
             if value is None or _is_expressible(database, name, slot, value, session.history[-1]):
                 changes.setdefault(name, {})[slot] = value
             elif name == update.domain:

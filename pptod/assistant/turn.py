@@ -9,7 +9,7 @@ from pptod.assistant.desk import Action, attend
 from pptod.assistant.facts import after_booking, gather_facts, last_named
 from pptod.assistant.grounding import Evidence
 from pptod.assistant.model import DialogueModel, Memories, Speech, Understanding
-from pptod.assistant.reply import compose
+from pptod.assistant.reply import answers, compose, owed_slots
 from pptod.assistant.search import search
 from pptod.assistant.session import Session
 from pptod.assistant.tracking import Heard, track
@@ -50,7 +50,7 @@ class _Plan:
     heard: Heard
     evidence: Evidence
     action: Action
-    fixed: tuple[str, Sentence] | None  # the act and the reply, where code writes them
+    fixed: tuple[str, list[Sentence]] | None  # the act and the reply, where code writes them
 
 
 class Assistant:
@@ -120,13 +120,13 @@ class Assistant:
         )
         context = replace(context, intent=understood.intent, state=session.state, facts=facts)
         evidence = Evidence(self.database, domain, facts, values, found, thread.outcome)
-        fixed = ("clarify", fill(aside, {})) if aside else _booking_reply(action, domain)
+        fixed = ("clarify", [fill(aside, {})]) if aside else _booking_reply(action, evidence)
         return _Plan(session, context, heard, evidence, action, fixed)
 
     def _close(self, plan: _Plan, speech: Speech) -> Result:
         session, evidence = plan.session, plan.evidence
         name, state, row = session.topic, session.state, evidence.found.row
-        sentences = [plan.fixed[1]] if plan.fixed else compose(speech.template, evidence, plan.heard.moves)
+        sentences = plan.fixed[1] if plan.fixed else compose(speech.template, evidence, plan.heard.moves)
         template = " ".join(sentence.template for sentence in sentences)
         response = " ".join(sentence.text for sentence in sentences)
 
@@ -150,17 +150,18 @@ class Assistant:
         )
 
 
-def _booking_reply(action: Action, domain: Domain) -> tuple[str, Sentence] | None:
+def _booking_reply(action: Action, evidence: Evidence) -> tuple[str, list[Sentence]] | None:
     """A model words only a confirmed booking, and only where the schema asks for no confirmation."""
+    domain = evidence.domain
     if action.question:
-        return "confirm", wording.ask_to_agree(action.question, domain)
+        return "confirm", [*answers(evidence, owed_slots(evidence)), wording.ask_to_agree(action.question, domain)]
     if action.declined:
-        return "reqmore", fill(wording.declined(action.declined), {})
+        return "reqmore", [fill(wording.declined(action.declined), {})]
     if action.tried:
         booking, outcome = action.tried
         is_confirmed = outcome.status == BookingStatus.CONFIRMED
         if domain.confirm or not is_confirmed:
-            return "book" if is_confirmed else "nobook", wording.outcome_of(booking, outcome, domain)
+            return "book" if is_confirmed else "nobook", [wording.outcome_of(booking, outcome, domain)]
     return None
 
 

@@ -1,5 +1,6 @@
 """The `pptod` command. A command's libraries are imported only once its arguments are known to be good."""
 
+import gc
 import json
 import os
 import sys
@@ -15,6 +16,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     # The libraries' own notices and bars would bury ours.
     os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
     os.environ.setdefault("HF_HUB_VERBOSITY", "error")
+    os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "0" if sys.stderr.isatty() else "1")
+    # Corpora are millions of small objects with no cycles, which the collector would keep rescanning.
+    gc.set_threshold(200_000, 100, 100)
     try:
         arguments = parse(argv)
         module, function = arguments.run.split(":")

@@ -10,9 +10,11 @@ from pptod.dialogue import Dialogue, Task
 from pptod.scoring.predictions import Prediction, Predictions
 
 
-def predict(assistant: Assistant, dialogues: Sequence[Dialogue], batch_size: int = 128) -> Predictions:
+def predict(assistant: Assistant, dialogues: Sequence[Dialogue]) -> Predictions:
     """Each turn sees the corpus's earlier utterances and the assistant's own earlier states. No label is read."""
     tasks = assistant.model.tasks
+    # Encoded inputs are held for a whole batch, and those that show a long history are large.
+    batch_size = 128 if assistant.model.prompter.prompts.history.utterances <= 4 else 24
     predictions: Predictions = {dialogue.id: [] for dialogue in dialogues}
     waiting = (
         (dialogue, Session(history=[dialogue.opening] if dialogue.opening else []))

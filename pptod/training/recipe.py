@@ -33,8 +33,8 @@ class Recipe(Strict):
     max_minutes: Positive | None = Field(None, description="fit the whole run into this time, selection included")
 
     batch_size: PositiveInt = Field(16, description="encoder inputs a step, over all processes")
-    micro_batch_tokens: PositiveInt = Field(1500, description="a step is accumulated in parts of about this size")
-    learning_rate: Positive = Field(0.004, description="at its peak, relative to each weight tensor's own scale")
+    micro_batch_tokens: PositiveInt = Field(3000, description="a step is accumulated in parts of about this size")
+    learning_rate: Positive = Field(0.006, description="at its peak, relative to each weight tensor's own scale")
     warmup: float = Field(0.05, ge=0, lt=1, description="the share of the steps before the peak")
     dropout: float = Field(0.0, ge=0, lt=1, description="in every layer")
     state_weight: Positive = Field(2.0, description="of a DST token in the loss; other tokens weigh 1")

@@ -1,0 +1,86 @@
+from types import SimpleNamespace
+
+import pytest
+
+from pptod.assistant import Assistant, Session
+from pptod.assistant.model import Speech, Understanding
+from pptod.booking import DryBackend
+from pptod.database import Database
+from pptod.prompting import load_prompt_set
+from pptod.prompting.delimited import Delimited
+from pptod.schema import Schema
+
+INN = {
+    "description": "inns on the coast",
+    "table": "inns.csv",
+    "key": "name",
+    "search": {
+        "area": "part of town",
+        "parking": {"description": "has free parking", "type": "boolean"},
+        "price": {"description": "price in euros", "type": "number", "match": "at_most"},
+    },
+    "inform": {"phone": "phone number"},
+    "book": {"time": {"description": "time of arrival", "type": "time"}, "customer": "name for the booking"},
+}
+ROWS = [
+    {"name": "Copper Kettle", "area": "north", "parking": "no", "price": "60", "phone": "0111"},
+    {"name": "Gull House", "area": "north", "parking": "yes", "price": "85.5", "phone": ""},
+    {"name": "Café {Süd}, Bar; & Grill", "area": "south", "parking": "", "price": "40", "phone": "0333"},
+]
+
+
+class ScriptedModel:
+    """Says what a test tells it to, so that the code around the model can be shown wrong outputs too."""
+
+    def __init__(self, schema):
+        self.prompter = SimpleNamespace(prompts=load_prompt_set("compact"), notation=Delimited(schema))
+        self.update = self.template = ""
+        self.shown = None
+
+    def understand(self, contexts, memories):
+        return [Understanding(None, self.prompter.notation.read_update(self.update, each)) for each in contexts]
+
+    def speak(self, contexts, memories):
+        self.shown = contexts[0] if contexts else None
+        return [Speech((), self.template) for _ in contexts]
+
+
+class RecordingBackend(DryBackend):
+    def __init__(self, schema):
+        super().__init__(schema)
+        self.requests = []
+        self.answer = None
+
+    def book(self, booking):
+        self.requests.append(booking)
+        if isinstance(self.answer, Exception):
+            raise self.answer
+        return self.answer or super().book(booking)
+
+
+class Talk:
+    def __init__(self, **settings):
+        self.schema = Schema.model_validate({"domains": {"inn": INN | settings}})
+        self.model, self.backend = ScriptedModel(self.schema), RecordingBackend(self.schema)
+        self.session = Session()
+        self.use(ROWS)
+
+    def use(self, rows):
+        self.rows = rows
+        self.assistant = Assistant(self.model, Database(self.schema, {"inn": rows}), self.backend)
+
+    def __call__(self, text, update="inn: | |", template=""):
+        self.model.update, self.model.template = update, template
+        [result] = self.assistant.respond([(self.session, text)])
+        self.session = Session.model_validate_json(result.session.model_dump_json())
+        return result
+
+
+@pytest.fixture
+def talk():
+    return Talk()
+
+
+@pytest.fixture
+def unconfirmed():
+    return Talk(confirm=False, keep_booked=True)

@@ -1,0 +1,92 @@
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from pptod.assistant import Session
+
+
+@pytest.fixture
+def offered(talk):
+    talk("North, please", "inn: area = north | |", "How about [name]?")
+    return talk
+
+
+def test_placeholders_are_filled_from_the_row_and_the_search(talk):
+    turn = talk("North, under 90", "inn: area = north; price = 90 | |", "I have [count] under [price]. [name] costs [price].")
+    assert turn.response == "I have 2 under 90. Copper Kettle costs 60."
+    assert turn.template == "I have [count] under [price]. [name] costs [price]."
+
+
+@pytest.mark.parametrize(
+    "invention",
+    [
+        "It costs 25 euros.",
+        "It is in the south.",
+        "It has free parking.",
+        "Try Gull House.",
+        "The fax number is [fax].",
+        "Your reference is [reference].",
+        "I have booked it for you.",
+        "Your reservation has been made.",
+        "Booking was successful, anything else?",
+        "Sorry, it is fully booked.",
+        "There are no inns like that.",
+        "Yes, it does.",
+        "I have [name] and [name].",
+        "All [count] of them cost [price].",
+        "It is in the [area",
+    ],
+)
+def test_a_sentence_that_the_data_does_not_bear_out_is_dropped(offered, invention):
+    assert offered("Tell me more", template=f"It is in the [area]. {invention}").response == "It is in the north."
+
+
+@pytest.mark.parametrize(
+    ("template", "response"),
+    [
+        ("No, it does not.", "No, it does not."),
+        ("It has no parking.", "It has no parking."),
+        ("Yes, it does.", "No, it does not have free parking."),
+        ("Yes, [name] has free parking. Shall I book it?", "No, it does not have free parking. Shall I book it?"),
+        ("", "No, it does not have free parking."),
+    ],
+)
+def test_yes_and_no_come_from_the_row(offered, template, response):
+    assert offered("Does it have parking?", "inn: | parking |", template).response == response
+    assert offered.model.shown.facts.answers == {"parking": "no"}
+
+
+def test_an_empty_cell_is_answered_as_unknown(talk):
+    talk("Gull House", "inn: name = gull house | |", "I have [name].")
+    turn = talk("Its number?", "inn: | phone |", "It is [phone]. Just ring the bell.")
+    assert turn.response == "I'm sorry, I have no information on the phone number."
+
+
+def test_what_was_asked_is_answered_and_the_row_is_named(talk):
+    turn = talk("The phone of one in the north", "inn: area = north | phone |", "Anything else?")
+    assert turn.response == "I have Copper Kettle. The phone number is 0111. Anything else?"
+
+
+def test_a_model_may_word_that_nothing_matches(talk):
+    turn = talk("In the east", "inn: area = east | |", "There are no inns in the [area]. [name] is nice. Another area?")
+    assert turn.response == "There are no inns in the east. Another area?"
+
+
+def test_a_users_text_is_never_filled_in(talk):
+    turn = talk("Gull House at 19:00 for [phone]", 'inn: name = gull house; time = 19:00; customer = [phone] | | book')
+    assert turn.response == "Shall I book Gull House (time: 19:00, customer: [phone])?"
+
+
+PIECES = ["[name]", "[phone]", "[count]", "[reference]", "[time]", "[x]", "[", "]", "Yes", "no", ".", "?", "booked", "it"]
+
+
+@settings(derandomize=True, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(
+    update=st.sampled_from(["", "none: | | hello", "inn: | phone, time, reference | book", "inn: area = east | phone |", "inn: area = south | parking | thanks", "inn: | | another"]),
+    template=st.lists(st.sampled_from(PIECES), max_size=8).map(" ".join),
+)
+def test_no_reply_is_empty_or_holds_a_placeholder(talk, update, template):
+    talk.session = Session()
+    response = talk("Hello", update, template).response
+    assert any(character.isalnum() for character in response)
+    assert not set(response) & set("[]")

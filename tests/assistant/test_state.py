@@ -1,0 +1,100 @@
+import pytest
+
+from pptod.assistant import Session
+from pptod.errors import InputError
+
+
+def test_values_are_typed_and_spelt_as_the_table_has_them(talk):
+    turn = talk("Up North, 70 euros at most", "inn: area = North; price = 70.00 | |")
+    assert turn.state == {"inn": {"area": "north", "price": "70"}}
+    assert (turn.matches, turn.entity["name"]) == (1, "Copper Kettle")
+
+
+def test_a_correction_changes_one_value(talk):
+    talk("North, with parking", "inn: area = north; parking = yes | |")
+    assert talk("no, south", "inn: area = south | | no").state == {"inn": {"area": "south", "parking": "yes"}}
+
+
+def test_dontcare_stays_in_the_state_and_filters_nothing(talk):
+    turn = talk("Any area is fine", "inn: area = dontcare | |")
+    assert (turn.state, turn.matches) == ({"inn": {"area": "dontcare"}}, 3)
+
+
+def test_what_the_tokenizer_loses_comes_back(talk):
+    turn = talk(
+        "Book Café {Süd}, Bar; & Grill at 7pm for Zoë Muñoz",
+        'inn: name = "cafe (sud), bar; & grill"; time = 7pm; customer = zoe munoz | | book',
+    )
+    assert turn.state == {"inn": {"name": "Café {Süd}, Bar; & Grill", "time": "19:00", "customer": "Zoë Muñoz"}}
+    assert turn.response == "Shall I book Café {Süd}, Bar; & Grill (time: 19:00, customer: Zoë Muñoz)?"
+
+
+def test_an_unknown_name_matches_nothing(talk):
+    turn = talk("Is there a Blue Anchor?", "inn: name = blue anchor | |", "[name] is in the [area]. Shall I book it?")
+    assert (turn.matches, turn.entity) == (0, None)
+    assert turn.response == "I'm sorry, I found nothing that matches. Would you like to try something else?"
+
+
+def test_a_named_row_overrides_constraints_and_a_later_conflict_drops_it(talk):
+    talk("In the south", "inn: area = south | |")
+    assert talk("What about Gull House?", "inn: name = gull house | |").entity["name"] == "Gull House"
+    turn = talk("Under 50 euros", "inn: price = 50 | |")
+    assert turn.state == {"inn": {"area": "south", "price": "50"}}
+    assert turn.entity["price"] == "40"
+
+
+def test_booking_the_row_on_offer_puts_its_name_into_the_state(talk):
+    talk.session = Session(history=["An inn, please", "How about the Copper Kettle?"], topic="inn")
+    assert talk("Book that one.", "inn: | | book").state == {"inn": {"name": "Copper Kettle"}}
+
+
+def test_another_one_offers_each_row_once(talk):
+    offer = "How about [name]?"
+    assert talk("North", "inn: area = north | |", offer).response == "How about Copper Kettle?"
+    assert talk("Another one?", "inn: | | another", offer).response == "How about Gull House?"
+    assert talk("Parking?", "inn: | parking |").entity["name"] == "Gull House"
+    assert talk("Another one?", "inn: | | another", offer).response.startswith("I'm sorry, there is no other match.")
+
+
+@pytest.mark.parametrize("text", ["Not the north", "Anywhere but the north", "North or south", "south, or in the north"])
+def test_a_wish_that_no_state_expresses_gets_a_question(talk, text):
+    turn = talk(text, "inn: area = north | |")
+    assert turn.state == {}
+    assert turn.response == "Which part of town would you like? Please give just one."
+
+
+def test_a_value_of_the_wrong_type_gets_a_question(talk):
+    turn = talk("Around teatime", "inn: time = teatime | |")
+    assert (turn.state, turn.response) == ({}, "Which time of arrival would you like? Please give just one.")
+
+
+def test_off_topic_text_leaves_the_state(talk):
+    talk("North", "inn: area = north | |")
+    turn = talk("What's the capital of Peru?", "inn: area = peru | | off topic", "It is Lima.")
+    assert turn.state == {"inn": {"area": "north"}}
+    assert "I can help with inns on the coast" in turn.response
+
+
+def test_starting_over_empties_the_state(talk):
+    talk("North", "inn: area = north | |")
+    assert talk("Start again", "inn: | | restart").state == {}
+
+
+def test_a_turn_leaves_the_callers_session_alone_and_sessions_do_not_grow(talk):
+    for _ in range(5):
+        before = talk.session
+        kept = before.model_dump()
+        talk("North", "inn: area = north | |")
+        assert before.model_dump() == kept
+    assert len(talk.session.history) == 3
+
+
+def test_an_overlong_message_is_refused(talk):
+    with pytest.raises(InputError, match="4,001 characters"):
+        talk("a" * 4001)
+
+
+def test_another_models_session_is_refused(talk):
+    talk.session = Session(state={"ferry": {"to": "Oban"}})
+    with pytest.raises(InputError, match="does not fit this model's schema, at 'ferry'"):
+        talk("Hello")
