@@ -2,6 +2,6 @@
 
 from pptod.assistant.model import DialogueModel
 from pptod.assistant.session import Session
-from pptod.assistant.turn import Assistant, Result, load_assistant
+from pptod.assistant.turn import MOST_CHARACTERS, Assistant, Result, load_assistant
 
-__all__ = ["Assistant", "DialogueModel", "Result", "Session", "load_assistant"]
+__all__ = ["MOST_CHARACTERS", "Assistant", "DialogueModel", "Result", "Session", "load_assistant"]

@@ -29,7 +29,10 @@ def changes_search(domain: Domain, changed: Collection[str], moves: Collection[M
 
 
 def asks_to_book(domain: Domain, changes: Mapping[str, str | None], moves: Collection[Move]) -> bool:
-    return bool(domain.book) and (Move.BOOK in moves or any(changes.get(slot) for slot in domain.book))
+    """Giving a booking's values asks for one, except in passing: "a class for two on Friday" only searches."""
+    in_passing = domain.confirm and any(slot in domain.search for slot in changes)
+    gives_values = any(changes.get(slot) for slot in domain.book) and not in_passing
+    return bool(domain.book) and (Move.BOOK in moves or gives_values)
 
 
 def after_booking(state: State, name: str, domain: Domain) -> State:

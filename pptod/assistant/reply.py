@@ -56,6 +56,9 @@ def owed_slots(evidence: Evidence) -> list[str]:
 def answers(evidence: Evidence, slots: list[str]) -> list[Sentence]:
     fillers = evidence.fillers(of_row=True)
     return [
-        fill(wording.YOUR_REFERENCE if slot == REFERENCE else wording.answer(evidence.domain, slot, fillers.get(slot)), fillers)
+        fill(
+            wording.YOUR_REFERENCE if slot == REFERENCE else wording.answer(evidence.domain, slot, fillers.get(slot)),
+            fillers,
+        )
         for slot in slots
     ]

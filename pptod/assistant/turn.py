@@ -1,5 +1,6 @@
 """The turn. The one that is scored is the one that is served."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -25,6 +26,7 @@ from pptod.schema import Domain
 
 MOST_CHARACTERS = 4000
 """In one message."""
+_BROKEN = re.compile(r"[\0\ud800-\udfff]")  # what UTF-16 or a legacy code page looks like when read as UTF-8
 
 
 @dataclass(frozen=True)
@@ -76,6 +78,8 @@ class Assistant:
     def _open(self, session: Session, text: str) -> Session:
         if len(text) > MOST_CHARACTERS:
             raise InputError(f"The message has {len(text):,} characters. Keep it to {MOST_CHARACTERS:,}.")
+        if _BROKEN.search(text):
+            raise InputError("The message is not valid Unicode text. Send it as UTF-8.")
         self._check(session)
         session = session.model_copy(deep=True)
         if session.history and (name := last_named(self.database, session.topic, session.history[-1])):

@@ -1,5 +1,6 @@
 """The sentences that code writes: where a reply must be exact, and where a model left something out."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -8,6 +9,8 @@ from pptod.booking import Booking, Outcome
 from pptod.dialogue import PLACEHOLDER, REFERENCE, BookingStatus, Move
 from pptod.schema import Domain, Schema, SlotType
 
+_ARTICLE_AND_PLACEHOLDER = re.compile(rf"(\b[Aa]n? )?{PLACEHOLDER.pattern}")
+_VOWEL_SOUND = re.compile(r"(?!eu|uni|use)[aeiou]", re.IGNORECASE)
 _DENIALS = {"has": "does not have", "is": "is not"}  # of a description such as "has free parking"
 
 
@@ -19,7 +22,14 @@ class Sentence:
 
 def fill(template: str, values: Mapping[str, str]) -> Sentence:
     """One pass, so a value that looks like a placeholder stays as it is."""
-    return Sentence(template, PLACEHOLDER.sub(lambda found: values[found[1]], template))
+
+    def with_article(found: re.Match[str]) -> str:
+        article, value = found[1], values[found[2]]
+        if article and value[:1].isalpha():
+            article = article[0] + ("n " if _VOWEL_SOUND.match(value) else " ")
+        return (article or "") + value
+
+    return Sentence(template, _ARTICLE_AND_PLACEHOLDER.sub(with_article, template))
 
 
 def words(name: str) -> str:

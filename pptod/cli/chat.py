@@ -4,7 +4,8 @@ import sys
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
 
-from pptod.assistant import Assistant, Result, Session, load_assistant
+from pptod.assistant import MOST_CHARACTERS, Assistant, Result, Session, load_assistant
+from pptod.errors import InputError
 
 
 def run(arguments: Namespace) -> None:
@@ -15,14 +16,17 @@ def chat(assistant: Assistant) -> None:
     is_person = sys.stdin.isatty()
     if is_person:
         print("Type a message. Ctrl-D ends the conversation.", file=sys.stderr)
-    for result in converse(assistant, _typed() if is_person else sys.stdin):
-        print(f"{'Assistant: ' if is_person else ''}{' '.join(result.response.splitlines())}", flush=True)
+    try:
+        for result in converse(assistant, _typed() if is_person else sys.stdin):
+            print(f"{'Assistant: ' if is_person else ''}{' '.join(result.response.splitlines())}", flush=True)
+    except UnicodeError as error:
+        raise InputError(f"The input is not {sys.stdin.encoding} text. Save it in that encoding.") from error
 
 
 def converse(assistant: Assistant, lines: Iterable[str]) -> Iterator[Result]:
     session = Session()
     for line in lines:
-        if text := line.strip().removeprefix("\ufeff"):
+        if text := line.removeprefix("\ufeff").strip():
             [result] = assistant.respond([(session, text)])
             session = result.session
             yield result
@@ -31,7 +35,11 @@ def converse(assistant: Assistant, lines: Iterable[str]) -> Iterator[Result]:
 def _typed() -> Iterator[str]:
     while True:
         try:
-            yield input("You: ")
+            line = input("You: ")
         except EOFError:
             print()
             return
+        if len(line) > MOST_CHARACTERS:
+            print(f"Please keep it to {MOST_CHARACTERS:,} characters.", file=sys.stderr)
+        else:
+            yield line

@@ -46,14 +46,20 @@ def dialogue_rows(
         tally.turns += len(dialogue.turns)
         tally.intents.update(turn.intent for turn in dialogue.turns if turn.intent)
         for examples in turn_examples(dialogue, corpus, prompter, tasks):
-            by_input = defaultdict(list)
             for example in examples:
-                by_input[example.prompt.input].append(example)
                 tally.examples[example.task] += 1
                 tally.vocabulary.update(example.target)
-            for row in map(_row, by_input.values()):
+            for row in pack(examples):
                 tally.tokens += row_tokens(row)
                 yield row
+
+
+def pack(examples: Iterable[Example]) -> list[Row]:
+    """One row for each distinct input among a turn's examples."""
+    by_input = defaultdict(list)
+    for example in examples:
+        by_input[example.prompt.input].append(example)
+    return [_row(each) for each in by_input.values()]
 
 
 def row_tokens(row: Row) -> int:

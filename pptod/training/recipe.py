@@ -14,6 +14,8 @@ from pptod.files import Strict, read_yaml, validate
 UNFINISHED = "unfinished"
 """The folder that a run keeps in its output until it ends."""
 
+_PLACES: dict[str, Any] = {"data": ["."], "output": "."}  # stand-ins, to check the other keys on their own
+
 Stage = Literal["pretrain", "finetune"]
 Positive = Annotated[PositiveFloat, Field(allow_inf_nan=False)]
 
@@ -64,7 +66,7 @@ def load_recipe(stage: Stage, name: str, flags: Mapping[str, Any]) -> Recipe:
             raise InputError(f"{path}: a recipe holds `key: value` lines.")
         if isinstance(content.get("data"), str):
             content["data"] = [content["data"]]
-        validate(Recipe, {"data": ["."], "output": ".", **content}, path)
+        validate(Recipe, _PLACES | content, path)
         settings |= content
     # A length given on the command line replaces the recipe's, in whichever unit that was.
     if flags.keys() & {"epochs", "max_steps", "max_minutes"}:
@@ -72,4 +74,6 @@ def load_recipe(stage: Stage, name: str, flags: Mapping[str, Any]) -> Recipe:
     for key in ("data", "output"):
         if key not in settings and key not in flags:
             raise InputError(f"Give --{key}: {Recipe.model_fields[key].description}.")
-    return validate(Recipe, settings | dict(flags), "The command line")
+    for key, value in flags.items():
+        validate(Recipe, {**_PLACES, key: value}, f"--{key.replace('_', '-')}")
+    return Recipe.model_validate(settings | dict(flags))

@@ -25,7 +25,9 @@ def test_a_yes_books_and_clears_the_bookings_values(asked):
     [booking] = asked.backend.requests
     assert (booking.row["name"], booking.values) == ("Gull House", {"time": "18:00", "customer": "Ana"})
     assert turn.booking.status == "confirmed"
-    assert turn.response == f"Booked: Gull House (time: 18:00, customer: Ana). Your reference is {turn.booking.reference}."
+    assert (
+        turn.response == f"Booked: Gull House (time: 18:00, customer: Ana). Your reference is {turn.booking.reference}."
+    )
     later = asked("Yes", YES)
     assert (later.state, later.booking, len(asked.backend.requests)) == ({}, None, 1)
 
@@ -104,19 +106,31 @@ def test_a_time_out_is_unknown_and_its_retry_reuses_the_id(asked):
 def test_cancelling_needs_its_own_yes(asked):
     asked("Yes", YES)
     turn = asked("Cancel it", "inn: | | cancel")
-    assert (turn.response, turn.booking) == ("Shall I cancel the booking of Gull House (time: 18:00, customer: Ana)?", None)
+    assert (turn.response, turn.booking) == (
+        "Shall I cancel the booking of Gull House (time: 18:00, customer: Ana)?",
+        None,
+    )
     assert asked("Yes", YES).booking.status == "cancelled"
 
 
 def test_without_confirmation_the_model_words_the_outcome(unconfirmed):
     turn = unconfirmed(*REQUEST, "[name] is booked for [time]. Anything else?")
-    assert turn.response == f"Gull House is booked for 18:00. Your reference is {turn.booking.reference}. Anything else?"
+    assert (
+        turn.response == f"Gull House is booked for 18:00. Your reference is {turn.booking.reference}. Anything else?"
+    )
     assert unconfirmed("Thanks", "inn: | | thanks").state["inn"]["time"] == "18:00"
     assert unconfirmed("Book it", "inn: | | book").booking == turn.booking
     assert len(unconfirmed.backend.requests) == 1
 
 
 def test_without_confirmation_a_row_that_the_user_has_not_seen_is_offered_first(unconfirmed):
-    turn = unconfirmed("Book one in the north at 18:00 for Ana", "inn: area = north; time = 18:00; customer = ana | | book")
+    turn = unconfirmed(
+        "Book one in the north at 18:00 for Ana", "inn: area = north; time = 18:00; customer = ana | | book"
+    )
     assert (turn.response, turn.booking) == ("I have Copper Kettle.", None)
     assert unconfirmed("Fine", YES).booking.status == "confirmed"
+
+
+def test_a_value_given_in_passing_starts_no_booking(talk):
+    talk("One in the north, arriving at 18:00", "inn: area = north; time = 18:00 | |", "How about [name]?")
+    assert talk("Its phone?", "inn: | phone |").response == "The phone number is 0111."

@@ -12,7 +12,9 @@ def offered(talk):
 
 
 def test_placeholders_are_filled_from_the_row_and_the_search(talk):
-    turn = talk("North, under 90", "inn: area = north; price = 90 | |", "I have [count] under [price]. [name] costs [price].")
+    turn = talk(
+        "North, under 90", "inn: area = north; price = 90 | |", "I have [count] under [price]. [name] costs [price]."
+    )
     assert turn.response == "I have 2 under 90. Copper Kettle costs 60."
     assert turn.template == "I have [count] under [price]. [name] costs [price]."
 
@@ -73,16 +75,40 @@ def test_a_model_may_word_that_nothing_matches(talk):
 
 
 def test_a_users_text_is_never_filled_in(talk):
-    turn = talk("Gull House at 19:00 for [phone]", 'inn: name = gull house; time = 19:00; customer = [phone] | | book')
+    turn = talk("Gull House at 19:00 for [phone]", "inn: name = gull house; time = 19:00; customer = [phone] | | book")
     assert turn.response == "Shall I book Gull House (time: 19:00, customer: [phone])?"
 
 
-PIECES = ["[name]", "[phone]", "[count]", "[reference]", "[time]", "[x]", "[", "]", "Yes", "no", ".", "?", "booked", "it"]
+PIECES = [
+    "[name]",
+    "[phone]",
+    "[count]",
+    "[reference]",
+    "[time]",
+    "[x]",
+    "[",
+    "]",
+    "Yes",
+    "no",
+    ".",
+    "?",
+    "booked",
+    "it",
+]
 
 
 @settings(derandomize=True, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(
-    update=st.sampled_from(["", "none: | | hello", "inn: | phone, time, reference | book", "inn: area = east | phone |", "inn: area = south | parking | thanks", "inn: | | another"]),
+    update=st.sampled_from(
+        [
+            "",
+            "none: | | hello",
+            "inn: | phone, time, reference | book",
+            "inn: area = east | phone |",
+            "inn: area = south | parking | thanks",
+            "inn: | | another",
+        ]
+    ),
     template=st.lists(st.sampled_from(PIECES), max_size=8).map(" ".join),
 )
 def test_no_reply_is_empty_or_holds_a_placeholder(talk, update, template):
@@ -90,3 +116,10 @@ def test_no_reply_is_empty_or_holds_a_placeholder(talk, update, template):
     response = talk("Hello", update, template).response
     assert any(character.isalnum() for character in response)
     assert not set(response) & set("[]")
+
+
+def test_an_article_agrees_with_its_value(talk):
+    assert (
+        talk("In the north", "inn: area = north | |", "[name] is an [area] inn.").response
+        == "Copper Kettle is a north inn."
+    )

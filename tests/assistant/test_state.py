@@ -56,7 +56,9 @@ def test_another_one_offers_each_row_once(talk):
     assert talk("Another one?", "inn: | | another", offer).response.startswith("I'm sorry, there is no other match.")
 
 
-@pytest.mark.parametrize("text", ["Not the north", "Anywhere but the north", "North or south", "south, or in the north"])
+@pytest.mark.parametrize(
+    "text", ["Not the north", "Anywhere but the north", "North or south", "south, or in the north"]
+)
 def test_a_wish_that_no_state_expresses_gets_a_question(talk, text):
     turn = talk(text, "inn: area = north | |")
     assert turn.state == {}

@@ -11,7 +11,12 @@ from pptod.schema import Schema
 SCHEMA = Schema.model_validate(
     {
         "domains": {
-            "cafe": {"key": "name", "search": {"area": "", "price_band": ""}, "inform": {"phone": ""}, "book": {"time": ""}},
+            "cafe": {
+                "key": "name",
+                "search": {"area": "", "price_band": ""},
+                "inform": {"phone": ""},
+                "book": {"time": ""},
+            },
             "Ferry_2": {"search": {"to": "", "time": ""}},
         }
     }
@@ -39,7 +44,9 @@ def test_render_then_parse_returns_any_state(kind, before, after, domain):
 
 
 def test_an_update_holds_the_domain_the_changes_the_questions_and_the_moves():
-    update = Update("cafe", {"Ferry_2": {"to": "Oban"}, "cafe": {"price_band": "low", "name": None}}, ("phone",), (Move.YES,))
+    update = Update(
+        "cafe", {"Ferry_2": {"to": "Oban"}, "cafe": {"price_band": "low", "name": None}}, ("phone",), (Move.YES,)
+    )
     text, is_whole = Delimited(SCHEMA).write_update(update, {})
     assert (text, is_whole) == ("cafe: price band = low; name = none; ferry 2: to = Oban | phone | yes", True)
     assert Delimited(SCHEMA).read_update(text, EMPTY) == update
@@ -91,7 +98,9 @@ def test_acts_are_written_and_read(kind, text):
     assert kind(SCHEMA).read_acts(text, "cafe") == acts
 
 
-@pytest.mark.parametrize(("kind", "text"), [(Delimited, "It is [price band]."), (Bracketed, "It is [value_price band].")])
+@pytest.mark.parametrize(
+    ("kind", "text"), [(Delimited, "It is [price band]."), (Bracketed, "It is [value_price band].")]
+)
 def test_placeholders_are_written_and_read(kind, text):
     assert kind(SCHEMA).write_template("It is [price_band].") == text
     assert kind(SCHEMA).read_template(text, "cafe") == "It is [price_band]."

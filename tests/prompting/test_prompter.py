@@ -52,7 +52,9 @@ def test_the_papers_prompt_is_as_published(prompters):
 
 def test_a_cascaded_response_sees_the_state_and_the_acts(prompters):
     shown = text(prompters["cascaded"], prompters["cascaded"].prompt(Task.NLG, CONTEXT).input)
-    assert shown.endswith("<sos_b> [cafe] area west <eos_b> <sos_db> [db_1] <eos_db> <sos_a> [cafe] [inform] name <eos_a>")
+    assert shown.endswith(
+        "<sos_b> [cafe] area west <eos_b> <sos_db> [db_1] <eos_db> <sos_a> [cafe] [inform] name <eos_a>"
+    )
 
 
 def test_a_long_history_loses_its_oldest_tokens_and_keeps_the_prefix(prompters):

@@ -12,7 +12,9 @@ from pptod.training.recipe import Recipe
 def recipe(tmp_path, tiny_t5, workshops):
     def make(output="run", **settings):
         small = {"generated_dialogues": 20, "max_steps": 6, "batch_size": 4, "evaluations": 1, "select_by": "loss"}
-        return Recipe(**{"data": [workshops], "backbone": str(tiny_t5), "output": tmp_path / output, **small, **settings})
+        return Recipe(
+            **{"data": [workshops], "backbone": str(tiny_t5), "output": tmp_path / output, **small, **settings}
+        )
 
     return make
 

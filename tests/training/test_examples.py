@@ -10,7 +10,10 @@ from pptod.training.examples import turn_examples
 SCHEMA = Schema.model_validate(
     {"domains": {"inn": {"table": "inns.csv", "key": "name", "search": {"area": "", "parking": {"type": "boolean"}}}}}
 )
-ROWS = [{"name": "Gull House", "area": "north", "parking": "yes"}, {"name": "Tern Inn", "area": "north", "parking": "no"}]
+ROWS = [
+    {"name": "Gull House", "area": "north", "parking": "yes"},
+    {"name": "Tern Inn", "area": "north", "parking": "no"},
+]
 NORTH = {"inn": {"area": "north"}}
 
 

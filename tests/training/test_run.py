@@ -28,7 +28,9 @@ def write_log(path, pairs):
 def test_it_learns_and_serves_the_tasks_that_it_was_trained_on(recipe, tmp_path):
     kinds = {"rain": "ask_weather", "song": "play_music", "money": "check_balance"}
     for split, numbers in {"train": range(20), "dev": range(20, 23)}.items():
-        write_log(tmp_path / "logs" / f"{split}.jsonl", [(f"{word} {n}", kinds[word]) for word in kinds for n in numbers])
+        write_log(
+            tmp_path / "logs" / f"{split}.jsonl", [(f"{word} {n}", kinds[word]) for word in kinds for n in numbers]
+        )
     settings = recipe(data=[tmp_path / "logs"], max_steps=150, batch_size=8, learning_rate=0.05, select_by="score")
     assert train(settings)["dev"]["logs"] == {"intent_accuracy": 100.0}
     for backend in ("torch", "onnx"):
@@ -96,7 +98,9 @@ def test_the_best_evaluation_is_kept_and_logged(recipe, monkeypatch):
 @pytest.mark.parametrize("is_flan", [False, True], ids=["t5", "flan"])
 def test_save_and_load_change_nothing(recipe, tmp_path, t5_tokenizer, monkeypatch, prompts, is_flan):
     kind = {"feed_forward_proj": "gated-gelu", "tie_word_embeddings": False} if is_flan else {}
-    backbone = T5ForConditionalGeneration(T5Config(d_model=32, d_kv=8, d_ff=32, num_layers=1, num_heads=2, decoder_start_token_id=0, **kind))
+    backbone = T5ForConditionalGeneration(
+        T5Config(d_model=32, d_kv=8, d_ff=32, num_layers=1, num_heads=2, decoder_start_token_id=0, **kind)
+    )
     if is_flan:
         backbone.lm_head.weight = torch.nn.Parameter(torch.randn(32128, 32))
     backbone.save_pretrained(tmp_path / "backbone")

@@ -9,7 +9,9 @@ from pptod.training.packed import PackedT5
 from pptod.training.trainer import Trainer, make_accelerator
 
 
-@pytest.mark.parametrize("kind", [{}, {"feed_forward_proj": "gated-gelu", "tie_word_embeddings": False}], ids=["t5", "flan"])
+@pytest.mark.parametrize(
+    "kind", [{}, {"feed_forward_proj": "gated-gelu", "tie_word_embeddings": False}], ids=["t5", "flan"]
+)
 def test_the_packed_loss_is_that_of_each_task_alone_through_transformers(rows, kind):
     torch.manual_seed(0)
     t5 = T5ForConditionalGeneration(T5Config(d_model=32, d_kv=8, d_ff=64, num_layers=2, num_heads=4, **kind)).eval()
