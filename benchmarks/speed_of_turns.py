@@ -97,7 +97,7 @@ def first_reply(model: Path, text: str) -> Iterator[Line]:
 def whole_corpus(model: Path, dialogues: Sequence[Dialogue]) -> Iterator[Line]:
     cores, trial = thread_count(), dialogues[:24]
     peers = {
-        f"CTranslate2 int8, {workers} × {cores // workers} threads, batches of {size}, {_vocabulary(True)}": _on_ctranslate2(
+        f"CTranslate2 int8, {workers} × {cores // workers} threads, batches of {size}": _on_ctranslate2(
             model, workers=workers, threads=cores // workers, batch_size=size, cut_vocabulary=True
         )
         for workers, size in {(cores, 8), (cores, 24), (1, 24)}
@@ -117,7 +117,7 @@ def _vocabulary(cut: bool) -> str:
 def _on_ctranslate2(model: Path, **settings: int) -> Assistant:
     ours, manifest = load_assistant(model), read_checkpoint(model).manifest
     decoder = CTranslate2Decoder(model, **settings)
-    return Assistant(DialogueModel(ours.model.prompter, decoder, manifest.tasks, manifest.intents), ours.database)
+    return Assistant(DialogueModel(ours.model.prompter, decoder, manifest), ours.database)
 
 
 def _play(bot: Pipeline, dialogue: Dialogue) -> None:

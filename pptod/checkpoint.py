@@ -26,6 +26,7 @@ class Manifest(Strict):
     tasks: tuple[Task, ...]
     intents: tuple[str, ...]
     vocabulary: tuple[int, ...]  # the tokens of the training targets
+    phrases: dict[Task, list[list[int]]] = {}  # to draft from: each is some tokens, then the one that usually follows
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,8 @@ def write_checkpoint_files(
 ) -> None:
     """Everything but the model. Where two sources have a domain of one name, the first with a database gives it."""
     schema = Schema()
-    for source in sorted(reversed(sources), key=lambda source: isinstance(source, Database)):
+    best_first = sorted(sources, key=lambda source: isinstance(source, Schema))
+    for source in reversed(best_first):
         part = source.snapshot(folder) if isinstance(source, Database) else source
         schema = Schema(database=part.database or schema.database, domains=schema.domains | part.domains)
     write_yaml(folder / _SCHEMA, schema.model_dump(mode="json", exclude_defaults=True))

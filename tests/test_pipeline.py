@@ -87,11 +87,14 @@ def test_a_saved_pipeline_loads_without_remote_code(bot, tmp_path):
     assert pipeline(TASK, model=str(tmp_path / "copy"))(TEXTS[0]) == bot(TEXTS[0])
 
 
-def test_a_row_added_after_training_is_found_in_live_data(bot, tiny_assistant, workshops, tmp_path):
+def test_a_row_added_after_training_is_found_in_live_data(bot, tiny_assistant, workshops, tmp_path, monkeypatch):
     live = shutil.copytree(workshops, tmp_path / "live")
     lines = (live / "workshops.csv").read_text(encoding="utf-8").splitlines()
     added = "Brand New Class," + lines[1].split(",", 1)[1]
     (live / "workshops.csv").write_text("\n".join([*lines, added]), encoding="utf-8")
     question = {"text": "hello", "session": {"topic": "workshop", "state": {"workshop": {"title": "Brand New Class"}}}}
-    assert pipeline(TASK, model=str(tiny_assistant), domain=live / "domain.yaml")(question)["db"]["matches"] == 1
-    assert bot(question)["db"]["matches"] == 0
+    found = []
+    for each in (pipeline(TASK, model=str(tiny_assistant), domain=live / "domain.yaml"), bot):
+        monkeypatch.setattr(each.assistant.model, "tasks", frozenset())  # so that the state stays as it is given
+        found.append(each(question)["db"]["matches"])
+    assert found == [1, 0]

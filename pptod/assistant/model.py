@@ -1,13 +1,14 @@
 """The T5's four tasks, a batch of turns at a time."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from rapidfuzz import fuzz, process
 
-from pptod.decoding import Decoder, Memory, Request
+from pptod.checkpoint import Manifest
+from pptod.decoding import Decoder, Drafter, Memory, Request
 from pptod.dialogue import Act, Task, Update, fold
-from pptod.prompting import Context, Prompter
+from pptod.prompting import Context, Prompt, Prompter
 
 Memories = dict[tuple[int, ...], Memory]
 """Encoded inputs by their tokens. One lives for one batch of turns, so that tasks which read alike share a pass."""
@@ -28,11 +29,12 @@ class Speech:
 class DialogueModel:
     """Serves the tasks that it was trained on. The others give empty results."""
 
-    def __init__(self, prompter: Prompter, decoder: Decoder, tasks: Collection[Task], intents: Sequence[str]) -> None:
+    def __init__(self, prompter: Prompter, decoder: Decoder, manifest: Manifest) -> None:
         self.prompter = prompter
-        self.tasks = frozenset(tasks)
+        self.tasks = frozenset(manifest.tasks)
         self._decoder = decoder
-        self._intents = {fold(intent): intent for intent in intents}
+        self._intents = {fold(intent): intent for intent in manifest.intents}
+        self._phrases = {task: {tuple(each[:-1]): each[-1] for each in manifest.phrases.get(task, ())} for task in Task}
 
     def understand(self, contexts: Sequence[Context], memories: Memories) -> list[Understanding]:
         intents: list[str | None] = [None] * len(contexts)
@@ -75,10 +77,13 @@ class DialogueModel:
             return []
         if unread := list(dict.fromkeys(prompt.input for _, _, prompt in jobs if prompt.input not in memories)):
             memories.update(zip(unread, self._decoder.encode(unread), strict=True))
-        outputs = self._decoder.decode(
-            [Request(memories[p.input], p.start, p.stop, p.limit, extra={*p.input, *p.start}) for _, _, p in jobs]
-        )
+        outputs = self._decoder.decode([self._request(task, prompt, memories) for task, _, prompt in jobs])
         return [(task, i, *self.prompter.read(task, out)) for (task, i, _), out in zip(jobs, outputs, strict=True)]
+
+    def _request(self, task: Task, prompt: Prompt, memories: Memories) -> Request:
+        given = prompt.input + prompt.start
+        drafter = Drafter(self._phrases[task], given)
+        return Request(memories[prompt.input], prompt.start, prompt.stop, prompt.limit, set(given), drafter)
 
     def _nearest_intent(self, text: str) -> str | None:
         nearest = process.extractOne(fold(text), list(self._intents), scorer=fuzz.ratio)

@@ -176,4 +176,4 @@ def load_assistant(
     manifest = checkpoint.manifest
     prompter = Prompter(checkpoint.prompts, checkpoint.tokenizer, checkpoint.database.schema)
     decoder = load_decoder(folder, manifest.vocabulary, backend, device)
-    return Assistant(DialogueModel(prompter, decoder, manifest.tasks, manifest.intents), checkpoint.database)
+    return Assistant(DialogueModel(prompter, decoder, manifest), checkpoint.database)

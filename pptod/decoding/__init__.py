@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import Literal
 
 from pptod.decoding.decoder import Decoder, Memory, Request
+from pptod.decoding.drafts import Drafter
 from pptod.errors import InputError
 
-__all__ = ["Backend", "Decoder", "Memory", "Request", "load_decoder"]
+__all__ = ["Backend", "Decoder", "Drafter", "Memory", "Request", "load_decoder"]
 
 Backend = Literal["auto", "onnx", "torch"]
 

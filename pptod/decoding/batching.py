@@ -12,8 +12,8 @@ Result = TypeVar("Result")
 class Rows(Protocol):
     """A back end's caches for one batch of requests, a row each."""
 
-    def advance(self, tokens: Sequence[Sequence[int]]) -> list[int]:
-        """Feeds the first `len(tokens)` rows and returns the best next token of each. Later rows are finished."""
+    def advance(self, tokens: Sequence[Sequence[int]]) -> list[list[int]]:
+        """Feeds the first `len(tokens)` rows and returns one or more next tokens of each. Later rows are finished."""
         ...
 
     def move(self, source: int, target: int) -> None:
@@ -27,9 +27,9 @@ def greedy(rows: Rows, requests: Sequence[Request]) -> list[list[int]]:
     active = list(zip(requests, outputs, strict=True))
     tokens = [request.start for request in requests]
     while active:
-        for (request, output), token in zip(active, rows.advance(tokens), strict=True):
-            if request.limit > 0:
-                output.append(token)
+        for (request, output), new in zip(active, rows.advance(tokens), strict=True):
+            end = new.index(request.stop) + 1 if request.stop in new else len(new)
+            output += new[: min(end, request.limit - len(output))]
         for row in reversed(range(len(active))):
             request, output = active[row]
             if len(output) >= request.limit or output[-1] == request.stop:

@@ -1,6 +1,6 @@
 """Token ids in, token ids out: what every back end does."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -16,6 +16,8 @@ class Request:
     limit: int  # the most tokens to generate
     # Tokens that this request may produce besides the decoder's own vocabulary: those of its input.
     extra: Collection[int] = ()
+    # Guesses so many tokens to follow those so far. A back end may check them in one pass.
+    draft: Callable[[Sequence[int], int], list[int]] = lambda tokens, count: [tokens[-1]] * count
 
 
 class Decoder(Protocol):

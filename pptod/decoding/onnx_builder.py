@@ -14,7 +14,7 @@ Value = str
 """The name of a tensor in a graph."""
 
 RUNTIME_DOMAIN = "com.microsoft"
-RUNTIME_OPERATORS = {"FastGelu", "GroupQueryAttention", "MatMulIntegerToFloat", "MultiHeadAttention"}
+RUNTIME_OPERATORS = {"FastGelu", "MatMulIntegerToFloat", "MultiHeadAttention"}
 ROTATED_CHANNELS = 32
 PAGE = 4096
 TINY = np.float32(1e-20)

@@ -16,8 +16,11 @@ from pptod.decoding.onnx_runner import Runner
 from pptod.decoding.saved import SavedT5
 
 DECODER_TOKENS = 2048
-CACHE_ROOM = 32
+CACHE_ROOM = 16
 VECTOR = 16
+# Few rows wait on the weights' way from memory, so checking more of a draft costs them little.
+DRAFTED_TOKENS = 8
+LONGEST_DRAFT = 5
 
 
 class OnnxDecoder:
@@ -54,7 +57,7 @@ class OnnxDecoder:
             [request.stop, *(() if self._vocabulary is None else set(request.extra) - self._vocabulary)]
             for request in requests
         ]
-        return greedy(_Rows(session, self._scratch, [request.memory for request in requests], extra), requests)
+        return greedy(_Rows(session, self._scratch, requests, extra), requests)
 
 
 class _Scratch(threading.local):
@@ -77,19 +80,21 @@ class _Rows:
         self,
         session: InferenceSession,
         scratch: _Scratch,
-        memories: Sequence[np.ndarray],
+        requests: Sequence[Request],
         extra: Sequence[Sequence[int]],
     ) -> None:
+        memories = [request.memory for request in requests]
+        self.drafters = [request.draft for request in requests]
+        self.written: list[list[int]] = [[] for _ in requests]  # the tokens in each row's cache
         self.session = session
         self.scratch = scratch
         self.binding = session.io_binding()
         self.bound_rows = 0
         self.extra = _padded(extra, max(map(len, extra)))
-        self.lengths = np.zeros(len(memories), np.int32)
         _, parts, heads, head_size = memories[0].shape
         # Rounding to 8 bits magnifies a difference in the last bit, so a row's sums must be taken in the same order
-        # in any batch. They are if it is padded to whole vectors.
-        longest = -(-max(map(len, memories)) // VECTOR) * VECTOR
+        # in any batch. They are if it is padded to whole vectors, and if no pass has just one token a row.
+        longest = _whole_vectors(max(map(len, memories)))
         # Both are (layers * 2, rows, heads, length, head size).
         self.memory = scratch.array("memory", parts, len(memories), heads, longest, head_size)
         self.cache = self.memory[:, :, :, :0]
@@ -99,40 +104,63 @@ class _Rows:
             self.memory[:, row, :, len(memory) :] = 0
             self.memory_bias[row, ..., len(memory) :] = -np.inf
 
-    def advance(self, tokens: Sequence[Sequence[int]]) -> list[int]:
+    def advance(self, tokens: Sequence[Sequence[int]]) -> list[list[int]]:
+        """Feeds a draft after the tokens, and keeps as much of it as the model would have written itself."""
+        rows = len(tokens)
+        count = min(LONGEST_DRAFT, max(1, DRAFTED_TOKENS // rows))
+        held = np.array([len(each) for each in self.written[:rows]])
+        drafts = []
+        for written, new, drafter in zip(self.written, tokens, self.drafters, strict=False):
+            written += new
+            drafts.append(drafter(written, count))
+        best = self._run([[*new, *draft] for new, draft in zip(tokens, drafts, strict=True)], held, count + 1)
+        outputs = []
+        for written, draft, chosen in zip(self.written, drafts, best, strict=False):
+            right = next((index for index in range(count) if draft[index] != chosen[index]), count)
+            written += draft[:right]
+            outputs.append(chosen[: right + 1])
+        return outputs
+
+    def move(self, source: int, target: int) -> None:
+        cache = self.cache[:, :, :, : len(self.written[source])]
+        for array in (*self.memory, *cache, self.memory_bias, self.extra):
+            array[target] = array[source]
+        self.written[target], self.drafters[target] = self.written[source], self.drafters[source]
+
+    def _run(self, tokens: Sequence[Sequence[int]], held: np.ndarray, wanted: int) -> list[list[int]]:
+        """The best token after each of a row's last `wanted` ones. Its cache holds `held` tokens already."""
         rows, counts = len(tokens), np.array([len(each) for each in tokens])
-        # A start of one token is padded too: alone, it would go through other kernels than beside a longer start.
-        width = max(counts.max(), 1 if self.lengths[0] else 2)
-        positions = self.lengths[:rows, None] + np.arange(width)
-        self.lengths[:rows] += counts
-        length = positions.max() + 1
-        self._bind_buffers(rows, length)
+        width, heads = counts.max(), self.memory.shape[2]
+        positions = held[:, None] + np.arange(width)
+        self._bind_buffers(rows, positions.max() + 1)
+        places = np.empty((rows, width, heads, 3), np.int64)
+        places[..., 0], places[..., 1], places[..., 2] = (
+            np.arange(rows)[:, None, None],
+            np.arange(heads),
+            positions[..., None],
+        )
         inputs = {
             "tokens": _padded(tokens, width),
-            "offsets": np.arange(length) - positions[:, :, None],
-            "last_tokens": counts[:, None, None] - 1,
-            "last_positions": self.lengths[:rows] - 1,
-            "length": np.array(length, np.int32),
+            "offsets": np.arange(self.cache.shape[3]) - positions[:, :, None],
+            "places": places,
+            "wanted": (counts[:, None] + np.arange(-wanted, 0))[..., None],
             "memory_bias": self.memory_bias[:rows].repeat(width, axis=2),
-            "extra": self.extra[:rows],
+            "wanted_memory_bias": self.memory_bias[:rows].repeat(wanted, axis=2),
+            "extra": self.extra[:rows].repeat(wanted, axis=0),
         }
         for name, array in inputs.items():
             self.binding.bind_cpu_input(name, array)
-        best = np.empty((rows, 1), np.int64)
+        best = np.empty((rows * wanted, 1), np.int64)
         self._bind_output("best", best)
         self.session.run_with_iobinding(self.binding)
-        return best[:, 0].tolist()
-
-    def move(self, source: int, target: int) -> None:
-        cache = self.cache[:, :, :, : self.lengths[source]]
-        for array in (*self.memory, *cache, self.memory_bias, self.extra, self.lengths):
-            array[target] = array[source]
+        return best.reshape(rows, wanted).tolist()
 
     def _bind_buffers(self, rows: int, length: int) -> None:
         parts, _, heads, capacity, head_size = self.cache.shape
         if length > capacity:
             held = self.cache[:, :rows].copy()
-            self.cache = self.scratch.array("cache", parts, rows, heads, length + max(capacity, CACHE_ROOM), head_size)
+            room = _whole_vectors(length + max(capacity // 2, CACHE_ROOM))
+            self.cache = self.scratch.array("cache", parts, rows, heads, room, head_size)
             self.cache[:, :, :, :capacity] = held
         elif rows == self.bound_rows:
             return
@@ -144,6 +172,10 @@ class _Rows:
 
     def _bind_output(self, name: str, array: np.ndarray) -> None:
         self.binding.bind_output(name, "cpu", 0, array.dtype, array.shape, array.ctypes.data)
+
+
+def _whole_vectors(length: int) -> int:
+    return -(-length // VECTOR) * VECTOR
 
 
 def _padded(rows: Sequence[Sequence[int]], width: int) -> np.ndarray:

@@ -52,8 +52,9 @@ class _Stack(Graph):
         weight = np.concatenate([self.model[f"{layer}.{name}"] for name in names])
         return self.linear(self.norm(hidden, f"{layer}.layer_norm"), weight)
 
-    def queries_keys_values(self, hidden: Value, layer: str) -> Value:
-        return self.project(hidden, layer, "SelfAttention.q", "SelfAttention.k", "SelfAttention.v")
+    def queries_keys_values(self, hidden: Value, layer: str) -> Sequence[Value]:
+        joined = self.project(hidden, layer, "SelfAttention.q", "SelfAttention.k", "SelfAttention.v")
+        return self.node_with(self.names(3), "Split", joined, axis=-1)
 
     def attend(self, queries: Value, keys: Value, values: Value, bias: Value) -> Value:
         heads = self.config.num_heads
@@ -75,8 +76,11 @@ class _Stack(Graph):
         reach = self.config.relative_attention_max_distance
         table = self.model[f"{stack}.block.0.layer.0.SelfAttention.relative_attention_bias"]
         buckets = position_buckets(np.arange(-reach, reach + 1), len(table), reach, bidirectional=stack == "encoder")
+        biases = table[buckets]
+        if stack == "decoder":
+            biases[reach + 1 :] = -np.inf  # the future, and the cache's unused room with it
         offsets = self.node("Add", self.node("Clip", self.input("offsets", np.int64), -reach, reach), reach)
-        return self.node("Transpose", self.node("Gather", table[buckets], offsets), perm=[0, 3, 1, 2])
+        return self.node("Transpose", self.node("Gather", biases, offsets), perm=[0, 3, 1, 2])
 
 
 class _Encoder(_Stack):
@@ -86,9 +90,7 @@ class _Encoder(_Stack):
         bias = self.position_bias("encoder")
         for index in range(self.config.num_layers):
             own, feed_forward = (f"encoder.block.{index}.layer.{number}" for number in range(2))
-            queries, keys, values = self.node_with(
-                self.names(3), "Split", self.queries_keys_values(hidden, own), axis=-1
-            )
+            queries, keys, values = self.queries_keys_values(hidden, own)
             hidden = self.add(hidden, self.attend(queries, keys, values, bias), f"{own}.SelfAttention.o")
             hidden = self.feed_forward(hidden, feed_forward)
         matrices = [
@@ -105,35 +107,38 @@ class _Decoder(_Stack):
     def write(self, embeddings: TensorProto, vocabulary: Sequence[int] | None, path: Path) -> None:
         """Caches and memories are (rows, heads, length, head size); keys have even numbers and values odd ones.
 
-        The caller binds `updated_N` to the buffer of `cache_N`, which attention then extends in place.
+        The caller binds `updated_N` to the buffer of `cache_N`, which is then written in place at `places`.
         """
         hidden = self.node("Gather", embeddings, self.input("tokens", np.int64))
         bias = self.position_bias("decoder")
         memory_bias = self.input("memory_bias", np.float32)
-        extent = self.input("last_positions", np.int32), self.input("length", np.int32)
+        places = self.input("places", np.int64)  # (rows, tokens, heads, 3): a row, a head and a position
         heads, layers = self.config.num_heads, self.config.decoder_layers
         for index in range(layers):
             own, cross, feed_forward = (f"decoder.block.{index}.layer.{number}" for number in range(3))
             pair = 2 * index, 2 * index + 1
-            cache = [self.input(f"cache_{number}", np.float32) for number in pair]
-            mixed, *_ = self.node_with(
-                [*self.names(1), *(f"updated_{number}" for number in pair)],
-                "GroupQueryAttention",
-                *(self.queries_keys_values(hidden, own), "", "", *cache, *extent, "", "", "", bias),
-                num_heads=heads,
-                kv_num_heads=heads,
-                scale=1.0,
-            )
+            queries, *new = self.queries_keys_values(hidden, own)
+            for number, each in zip(pair, new, strict=True):
+                cache, by_head = (
+                    self.input(f"cache_{number}", np.float32),
+                    self.node("Reshape", each, [0, 0, heads, -1]),
+                )
+                self.node_with([f"updated_{number}"], "ScatterND", cache, places, by_head)
+            mixed = self.attend(queries, f"updated_{pair[0]}", f"updated_{pair[1]}", bias)
             if index == layers - 1:
-                # The caches are complete, and only each row's last token goes on to the output layer.
-                last = self.input("last_tokens", np.int64)
-                hidden, mixed = (self.node("GatherND", each, last, batch_dims=1) for each in (hidden, mixed))
-                memory_bias = self.node("Gather", memory_bias, [0], axis=2)
+                # The caches are complete, and only the tokens whose successors are wanted go on.
+                wanted = self.input("wanted", np.int64)  # (rows, wanted tokens, 1)
+                hidden, mixed, memory_bias = (
+                    self.node("GatherND", hidden, wanted, batch_dims=1),
+                    self.node("GatherND", mixed, wanted, batch_dims=1),
+                    self.input("wanted_memory_bias", np.float32),
+                )
             hidden = self.add(hidden, mixed, f"{own}.SelfAttention.o")
             keys, values = (self.input(f"memory_{number}", np.float32) for number in pair)
             mixed = self.attend(self.project(hidden, cross, "EncDecAttention.q"), keys, values, memory_bias)
             hidden = self.feed_forward(self.add(hidden, mixed, f"{cross}.EncDecAttention.o"), feed_forward)
-        self._choose(self.norm(hidden, "decoder.final_layer_norm"), embeddings, vocabulary)
+        hidden = self.node("Reshape", self.norm(hidden, "decoder.final_layer_norm"), [-1, 1, embeddings.dims[1]])
+        self._choose(hidden, embeddings, vocabulary)
         self.save(path, {"best": np.int64, **{f"updated_{number}": np.float32 for number in range(2 * layers)}})
 
     def _choose(self, hidden: Value, embeddings: TensorProto, vocabulary: Sequence[int] | None) -> None:

@@ -72,7 +72,7 @@ class _Rows:
         for row, request in zip(self.memory, requests, strict=True):
             row[..., : len(request.memory), :] = request.memory.movedim(0, 3)
 
-    def advance(self, tokens: Sequence[Sequence[int]]) -> list[int]:
+    def advance(self, tokens: Sequence[Sequence[int]]) -> list[list[int]]:
         model, rows, width = self.model, len(tokens), max(map(len, tokens))
         past, self.length = self.length, self.length + width
         if self.length > self.cache.shape[4]:
@@ -92,7 +92,7 @@ class _Rows:
             hidden = hidden + self._attend(cross.EncDecAttention, cross.layer_norm(hidden), memory, memory_mask)
             hidden = feed_forward(hidden)
         # The scale that a tied output layer puts on its input does not change which token is best.
-        return model.lm_head(model.decoder.final_layer_norm(hidden[:, -1])).argmax(-1).tolist()
+        return model.lm_head(model.decoder.final_layer_norm(hidden[:, -1:])).argmax(-1).tolist()
 
     def move(self, source: int, target: int) -> None:
         for tensor in (self.memory, self.memory_mask, self.cache, self.padding):

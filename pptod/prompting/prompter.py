@@ -33,10 +33,11 @@ class Prompter:
         self.notation = {"delimited": Delimited, "bracketed": Bracketed}[prompts.notation](schema)
         # The tasks of a turn repeat most of each other's text.
         self._encode = lru_cache(maxsize=1024)(self._tokenize)
-        self._stops = {task: tokenizer.token_to_id(prompt.end) for task, prompt in prompts.tasks.items()}
-        for task, stop in self._stops.items():
-            if stop is None:
+        self._stops: dict[Task, int] = {}
+        for task, prompt in prompts.tasks.items():
+            if (stop := tokenizer.token_to_id(prompt.end)) is None:
                 raise InputError(f"Prompt set {prompts.name}: the `end` of {task} must be one token of the vocabulary.")
+            self._stops[task] = stop
 
     def prompt(self, task: Task, context: Context) -> Prompt:
         template = self.prompts.tasks[task]

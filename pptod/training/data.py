@@ -1,8 +1,10 @@
 """Prepares a run's corpora: their splits chosen, their examples tokenised."""
 
 import random
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import ceil
 from pathlib import Path
 
 import datasets
@@ -11,12 +13,15 @@ from tqdm import tqdm
 
 from pptod.checkpoint import Manifest
 from pptod.corpora import Corpus, read_card
+from pptod.decoding.drafts import ORDER, common_phrases
 from pptod.dialogue import Dialogue, Task
 from pptod.errors import InputError
 from pptod.prompting import Prompter, PromptSet
-from pptod.training.dataset import Tally, dialogue_rows, store
+from pptod.training.dataset import Tally, dialogue_rows, store, unpack
 from pptod.training.recipe import Recipe
 from pptod.training.splits import choose_splits
+
+_PHRASE_ROWS = 10_000
 
 
 @dataclass(frozen=True)
@@ -59,4 +64,19 @@ def manifest_of(parts: Sequence[Part]) -> Manifest:
     tasks = tuple(task for task in Task if any(part.tally.examples[task] for part in parts))
     intents = {intent for part in parts for intent in part.tally.intents} if Task.NLU in tasks else ()
     vocabulary = {token for part in parts for token in part.tally.vocabulary}
-    return Manifest(tasks=tasks, intents=tuple(sorted(intents)), vocabulary=tuple(sorted(vocabulary)))
+    return Manifest(
+        tasks=tasks, intents=tuple(sorted(intents)), vocabulary=tuple(sorted(vocabulary)), phrases=_phrases(parts)
+    )
+
+
+def _phrases(parts: Sequence[Part]) -> dict[Task, list[list[int]]]:
+    """From an even sample of the rows, so that memory does not grow with the corpus."""
+    stride = ceil(sum(len(part.rows) for part in parts) / _PHRASE_ROWS)
+    sequences = defaultdict(list)
+    for part in parts:
+        for row in part.rows.select(range(0, len(part.rows), stride)):
+            for task, start, target in unpack(row):
+                sequences[task].append((*start[-ORDER:], *target))
+    return {
+        task: [[*tokens, after] for tokens, after in common_phrases(each).items()] for task, each in sequences.items()
+    }

@@ -4,6 +4,8 @@ import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 
 import datasets
@@ -60,6 +62,14 @@ def pack(examples: Iterable[Example]) -> list[Row]:
     for example in examples:
         by_input[example.prompt.input].append(example)
     return [_row(each) for each in by_input.values()]
+
+
+def unpack(row: Row) -> Iterator[tuple[Task, list[int], list[int]]]:
+    """Each of a row's tasks, with its start and its target."""
+    for task, group in groupby(zip(row["tasks"], row["tokens"], row["labels"], strict=True), key=itemgetter(0)):
+        _, tokens, labels = map(list, zip(*group, strict=True))
+        unscored = labels.count(UNSCORED)
+        yield TASKS[task], tokens[: unscored + 1], labels[unscored:]
 
 
 def row_tokens(row: Row) -> int:

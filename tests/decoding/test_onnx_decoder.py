@@ -8,6 +8,7 @@ import torch
 
 from pptod.decoding import Request, load_decoder
 from pptod.decoding.onnx_builder import Graph
+from pptod.decoding.onnx_decoder import _Rows
 from pptod.decoding.pytorch import TorchDecoder
 from pptod.errors import InputError
 
@@ -109,3 +110,22 @@ def test_the_cpu_default_reads_bfloat16_shards_without_importing_torch(t5, tmp_p
 def test_onnx_on_a_gpu_is_refused(tmp_path):
     with pytest.raises(InputError, match="runs on the CPU"):
         load_decoder(tmp_path, None, "onnx", "cuda")
+
+
+def test_a_right_draft_saves_passes_and_no_draft_changes_an_output(saved, prompts, monkeypatch):
+    decoder = load_decoder(saved, VOCABULARY, "onnx")
+    requests = [replace(request, limit=30) for request in requests_for(decoder, prompts)]
+    request, output = max(zip(requests, decoder.decode(requests), strict=True), key=lambda pair: len(pair[1]))
+    whole = [*request.start, *output, *[0] * 9]
+    passes, advance = [], _Rows.advance
+    monkeypatch.setattr(_Rows, "advance", lambda rows, tokens: passes.append(1) or advance(rows, tokens))
+
+    def right(tokens, count):
+        return whole[len(tokens) : len(tokens) + count]
+
+    def half_right(tokens, count):
+        return [token + (index == 2) for index, token in enumerate(right(tokens, count))]
+
+    assert decoder.decode([replace(request, draft=right)]) == [output]
+    assert len(passes) == 5
+    assert decoder.decode([replace(request, draft=each) for each in (half_right, right)]) == [output] * 2
