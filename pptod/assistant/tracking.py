@@ -13,6 +13,8 @@ from pptod.schema import SlotType
 
 _RECENT = 4  # utterances in which a value is sought as it was typed
 _STATE_STAYS = {Move.OFF_TOPIC, Move.HUMAN, Move.UNCLEAR}
+# So plain that it need not rest on the tracker, whose prompt set may have no place for moves.
+_ANOTHER = re.compile(r"(?:is there |do you have |show me )?(?:another|a different)(?: one)?(?:,? please)?\W*")
 _EXCLUDING = r"\b(?:not|except|(?:any\w+|any \w+) but|other than|apart from|(?:don't|do not) (?:want|like))"
 _FILLER = r"(?: (?:in|on|at|for|to|from|the|an?|any|too))*"
 
@@ -30,6 +32,8 @@ class Heard:
 def track(session: Session, update: Update, database: Database) -> Heard:
     """Moves the session's state and topic past the last message of its history."""
     moves = frozenset(update.moves or ())
+    if not update.changes and _ANOTHER.fullmatch(plain(session.history[-1]).lower()):
+        moves = frozenset({Move.ANOTHER})
     if moves & _STATE_STAYS:
         return Heard({}, (), moves)
     if Move.RESTART in moves:

@@ -34,6 +34,8 @@ def _is_bracketed(word: str) -> bool:
 
 class Bracketed(Notation):
     placeholder_prefix = "value_"
+    writes_whole_state = True
+    has_moves = False
 
     def write_intent(self, intent: str) -> str:
         return f"[{_name(intent)}]"

@@ -29,6 +29,8 @@ class Notation(ABC):
     """Readers keep the valid part of a model's output and count the rest in `faults`."""
 
     placeholder_prefix = ""
+    writes_whole_state = False
+    has_moves = True
 
     def __init__(self, schema: Schema) -> None:
         self.schema = schema

@@ -46,7 +46,7 @@ def prepare(
         dialogues = tqdm(
             corpus.dialogues("train"), f"Reading {corpus.name}", unit=" dialogues", leave=False, disable=None
         )
-        rows = store(dialogue_rows(dialogues, corpus, prompter, tasks, tally), folder)
+        rows = store(dialogue_rows(dialogues, corpus, prompter, tasks, tally, recipe.asides), folder)
         if rows is None:
             skipped = "".join(f" Skipped {count}: {reason}." for reason, count in corpus.skipped.items())
             raise InputError(

@@ -41,13 +41,18 @@ class Tally:
 
 
 def dialogue_rows(
-    dialogues: Iterable[Dialogue], corpus: Corpus, prompter: Prompter, tasks: Collection[Task], tally: Tally
+    dialogues: Iterable[Dialogue],
+    corpus: Corpus,
+    prompter: Prompter,
+    tasks: Collection[Task],
+    tally: Tally,
+    asides: float = 0.0,
 ) -> Iterator[Row]:
     for dialogue in dialogues:
         tally.dialogues += 1
         tally.turns += len(dialogue.turns)
         tally.intents.update(turn.intent for turn in dialogue.turns if turn.intent)
-        for examples in turn_examples(dialogue, corpus, prompter, tasks):
+        for examples in turn_examples(dialogue, corpus, prompter, tasks, asides):
             for example in examples:
                 tally.examples[example.task] += 1
                 tally.vocabulary.update(example.target)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
+from random import Random
 
 from pptod.assistant.facts import after_booking, asks_to_book, changes_search, constraints, gather_facts, last_named
 from pptod.assistant.session import Thread
@@ -11,6 +12,7 @@ from pptod.database import Database
 from pptod.dialogue import BookingStatus, Dialogue, Move, Row, State, Task, Turn, Update, difference
 from pptod.prompting import Context, Facts, Prompt, Prompter
 from pptod.schema import Domain, Schema
+from pptod.simulation.asides import draw_aside
 
 
 @dataclass(frozen=True)
@@ -21,9 +23,13 @@ class Example:
 
 
 def turn_examples(
-    dialogue: Dialogue, corpus: Corpus, prompter: Prompter, tasks: Collection[Task]
+    dialogue: Dialogue, corpus: Corpus, prompter: Prompter, tasks: Collection[Task], asides: float = 0.0
 ) -> Iterator[list[Example]]:
-    """Each turn's examples. The contexts are those that an assistant which made no mistake would have seen."""
+    """Each turn's examples. The contexts are those that an assistant which made no mistake would have seen.
+
+    In the share `asides` of the turns, the tracker also learns a generated aside that the user might have sent instead.
+    """
+    rng = Random(dialogue.id)
     history: tuple[str, ...] = (dialogue.opening,) if dialogue.opening else ()
     previous: State = {}
     is_previous_known = True
@@ -36,6 +42,8 @@ def turn_examples(
         update = Update(name, _in_schema_order(changes, corpus.schema), turn.asked, turn.moves)
         state = update.apply(previous)
         context = Context(history, previous, topic, threads[topic].mentioned, dialogue.domains, turn.intent, state)
+        if Task.DST in tasks and turn.moves is not None and prompter.notation.has_moves and rng.random() < asides:
+            yield [_aside(context, threads[topic].named, prompter, rng)]
         facts = _facts(turn, update, state.get(name, {}), corpus, threads[name])
         context = replace(context, facts=facts, acts=turn.acts or ())
 
@@ -43,7 +51,7 @@ def turn_examples(
         if turn.intent is not None:
             targets[Task.NLU] = prompter.intent_target(turn.intent)
         # After an unlabelled turn, a change may stem from words that the prompt does not show.
-        if turn.state is not None and (is_previous_known or prompter.prompts.notation == "bracketed"):
+        if turn.state is not None and (is_previous_known or prompter.notation.writes_whole_state):
             targets[Task.DST] = prompter.update_target(update, context)
         if turn.acts:
             targets[Task.POL] = prompter.acts_target(turn.acts)
@@ -55,6 +63,13 @@ def turn_examples(
         previous, topic, is_previous_known = state, name, turn.state is not None
         if turn.booking == BookingStatus.CONFIRMED and name in corpus.schema.domains:
             previous = after_booking(state, name, corpus.schema.domains[name])
+
+
+def _aside(context: Context, is_row_on_offer: bool, prompter: Prompter, rng: Random) -> Example:
+    text, move = draw_aside(context.topic, is_row_on_offer, rng)
+    context = replace(context, history=(*context.history[:-1], text), intent=None)
+    target = prompter.update_target(Update(context.topic, moves=(move,)), context)
+    return Example(Task.DST, prompter.prompt(Task.DST, context), target)
 
 
 def _in_schema_order(

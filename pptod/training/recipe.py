@@ -28,6 +28,7 @@ class Recipe(Strict):
     tasks: tuple[Task, ...] = Field(tuple(Task), min_length=1, description="those to train, where there are labels")
     fraction: float = Field(1.0, gt=0, le=1, description="the share of the train and dev dialogues to use")
     generated_dialogues: NonNegativeInt = Field(2000, description="how many to generate for a domain folder")
+    asides: float = Field(0.05, ge=0, le=1, description="the share of turns that also teach an off-topic or like aside")
     seed: int = Field(0, ge=0, lt=2**32, description="of the subset, the order of examples and dropout")
 
     epochs: Positive = Field(5, description="passes over the data, unless one of the next two is given")

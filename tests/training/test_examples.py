@@ -22,10 +22,10 @@ def rendered(t5_tokenizer):
     corpus = Corpus("inns", SCHEMA, {}, Database(SCHEMA, {"inn": ROWS}))
     prompter = Prompter(load_prompt_set("compact"), t5_tokenizer.backend_tokenizer, SCHEMA)
 
-    def render(*turns, tasks=tuple(Task)):
+    def render(*turns, tasks=tuple(Task), asides=0):
         return [
             {e.task: t5_tokenizer.decode([*e.prompt.start[7:], *e.target]) for e in examples}
-            for examples in turn_examples(Dialogue("one", turns), corpus, prompter, tasks)
+            for examples in turn_examples(Dialogue("one", turns), corpus, prompter, tasks, asides)
         ]
 
     return render
@@ -53,3 +53,9 @@ def test_the_database_input_answers_from_the_row_that_the_clerk_named(rendered):
 def test_no_change_is_taught_after_an_unlabelled_turn(rendered):
     turns = rendered(Turn("North", "Sure."), Turn("Thanks", domain="inn", state=NORTH))
     assert turns == [{}, {}]
+
+
+def test_an_aside_teaches_a_move_and_no_change(rendered):
+    aside, real = rendered(Turn("North", domain="inn", state=NORTH, asked=(), moves=()), asides=1)
+    assert aside[Task.DST] in {f"none: | | {move}</s>" for move in ("off topic", "restart", "human")}
+    assert real[Task.DST] == "inn: area = north | |</s>"
