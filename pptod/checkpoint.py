@@ -17,7 +17,7 @@ from pptod.schema import Schema, read_schema
 
 FORMAT_VERSION = 1
 MANIFEST = "pptod.json"
-_PROMPTS = "prompts.yaml"
+PROMPTS = "prompts.yaml"
 _SCHEMA = "domain.yaml"
 
 
@@ -54,17 +54,24 @@ def read_checkpoint(folder: Path, domain: Path | None = None) -> Checkpoint:
         raise InputError(
             f"{folder} has format {content.get('version')}; this pptod reads {FORMAT_VERSION}. Upgrade it."
         )
-    for name in ("config.json", "model.safetensors", "tokenizer.json", _PROMPTS, _SCHEMA):
+    for name in ("config.json", "model.safetensors", "tokenizer.json", PROMPTS, _SCHEMA):
         if not (folder / name).is_file():
             raise InputError(f"{folder / name} is missing. Copy the whole checkpoint folder.")
     schema_file = domain / _SCHEMA if domain and domain.is_dir() else domain or folder / _SCHEMA
     return Checkpoint(
         folder=folder,
         manifest=validate(Manifest, content, folder / MANIFEST),
-        prompts=load_prompt_set(str(folder / _PROMPTS)),
-        tokenizer=Tokenizer.from_file(str(folder / "tokenizer.json")),
+        prompts=load_prompt_set(str(folder / PROMPTS)),
+        tokenizer=_read_tokenizer(folder / "tokenizer.json"),
         database=Database.open(read_schema(schema_file), schema_file.parent),
     )
+
+
+def _read_tokenizer(path: Path) -> Tokenizer:
+    try:
+        return Tokenizer.from_file(str(path))
+    except Exception as error:  # the library raises nothing narrower
+        raise InputError(f"{path}: damaged ({error}). Copy the checkpoint again.") from error
 
 
 def write_checkpoint_files(
@@ -77,7 +84,7 @@ def write_checkpoint_files(
         part = source.snapshot(folder) if isinstance(source, Database) else source
         schema = Schema(database=part.database or schema.database, domains=schema.domains | part.domains)
     write_yaml(folder / _SCHEMA, schema.model_dump(mode="json", exclude_defaults=True))
-    write_yaml(folder / _PROMPTS, prompts.model_dump(mode="json"))
+    write_yaml(folder / PROMPTS, prompts.model_dump(mode="json"))
     (folder / MANIFEST).write_text(manifest.model_dump_json(), encoding="utf-8")
 
 

@@ -73,7 +73,8 @@ class TaskOrientedDialoguePipeline(Pipeline):
             opening, turns = turns_from(each, "The message list")
             if turns[-1].reply is not None:
                 raise InputError("The message list must end with the user's message, which is the one answered.")
-            return _Script(Session(history=[opening] if opening else []), turns)
+            # With the same salt, each replay of a conversation gives its bookings the same references.
+            return _Script(Session(history=[opening] if opening else [], salt=turns[0].user), turns)
         message = validate(_Message, {"text": each} if isinstance(each, str) else each, "The input")
         return _Script(message.session or Session(), (Turn(message.text),))
 

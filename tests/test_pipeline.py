@@ -39,7 +39,7 @@ def test_a_message_list_is_replayed_to_the_same_turn(bot):
         {"role": "assistant", "content": first["response"]},
         {"role": "user", "content": TEXTS[1]},
     ]
-    assert bot(messages) == bot({"text": TEXTS[1], "session": first["session"]})
+    assert bot(messages) == bot({"text": TEXTS[1], "session": {**first["session"], "salt": TEXTS[0]}})
     assert bot([messages, TEXTS[0]]) == [bot(messages), first]
 
 
@@ -51,14 +51,17 @@ def test_a_batch_gives_what_each_input_gives_alone(bot):
 def test_a_session_of_format_1_opens_whole(bot):
     row = {"title": "Knots", "craft": "weaving"}
     booking = {"id": "a1", "domain": "workshop", "row": row, "values": {"people": "2", "customer": "Ana"}}
-    thread = {"mentioned": "Knots", "offer": row, "named": True, "shown": ["Looms"], "wanted": True, "booking": booking}
     stored = {
         "version": 1,
         "history": ["Book it", "Shall I book Knots (people: 2, customer: Ana)?"],
         "state": {"workshop": {"people": "2"}},
         "topic": "workshop",
-        "threads": {"workshop": {**thread, "outcome": {"status": "unknown", "reference": None, "results": {}}}},
+        "threads": {
+            "workshop": {"mentioned": "Knots", "offer": row, "named": True, "shown": ["Looms"], "wanted": True}
+        },
         "question": {"action": "book", "booking": booking},
+        "attempts": [{"booking": booking, "outcome": {"status": "unknown", "reference": None, "results": {}}}],
+        "salt": "f00d",
     }
     assert bot.preprocess({"text": "Yes", "session": stored}).session.model_dump(mode="json") == stored
 

@@ -1,24 +1,23 @@
 """Decides when to book or cancel, and calls the back end."""
 
+import hashlib
+import json
 import logging
-import re
-import uuid
+import secrets
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Literal
 
+from pptod.assistant.cues import booking_meant, forbids_booking, is_plain_yes
 from pptod.assistant.facts import asks_to_book
 from pptod.assistant.search import Search
-from pptod.assistant.session import Question, Session
+from pptod.assistant.session import Attempt, Question, Session
 from pptod.assistant.tracking import Heard
 from pptod.booking import Booking, BookingBackend, Outcome, booking_values, missing_slots
-from pptod.dialogue import BookingStatus, Move
-from pptod.prompting import plain
-from pptod.schema import Domain
+from pptod.dialogue import BookingStatus, Move, Row
+from pptod.schema import Schema
 
 _log = logging.getLogger(__name__)
-_YES = re.compile(r"\W*(?:yes|yeah|yep|sure|ok|okay|correct|go ahead|please do)(?:\W+(?:please|thanks|thank you))*\W*")
-_HEDGE = re.compile(
-    r"\b(?:no|nope|not|dont|never|but|wait|hold|if|unless|instead|actually|maybe|change|except)\b|n't\b|[?\d]"
-)
 
 
 @dataclass(frozen=True)
@@ -26,80 +25,88 @@ class Action:
     """What the desk did in a turn: at most one of these."""
 
     question: Question | None = None
-    tried: tuple[Booking, Outcome] | None = None
-    declined: Question | None = None
+    tried: Attempt | None = None
+    dropped: Literal["book", "cancel"] | None = None  # what will not be done
 
 
-def attend(
-    session: Session, heard: Heard, found: Search, domain: Domain, backend: BookingBackend, asked: Question | None
-) -> Action:
-    """`asked` is the question of the reply before, which only this turn can answer."""
-    thread = session.thread(session.topic)
-    values = session.state.get(session.topic, {})
-    if asked and asked.booking.domain != session.topic:
-        asked = None
-    agreed = asked is not None and _is_unqualified_yes(heard, session.history[-1], asked)
+class Desk:
+    def __init__(self, schema: Schema, backend: BookingBackend) -> None:
+        self._schema = schema
+        self._backend = backend
 
-    if asked and agreed and asked.action == "cancel":
-        return _try(session, asked, backend)
-    if not heard.changes and not agreed and heard.moves & {Move.NO, Move.CANCEL}:
-        if asked or thread.wanted:
+    def attend(self, session: Session, heard: Heard, found: Search, asked: Question | None) -> Action:
+        """`asked` is the question of the reply before, which only this turn can answer."""
+        thread, message = session.thread(session.topic), session.history[-1]
+        agreed = asked if asked and heard.moves == {Move.YES} and is_plain_yes(message, asked) else None
+        if agreed and agreed.action == "cancel":
+            return Action(tried=self._cancel(session, agreed.booking))
+        if Move.CANCEL in heard.moves:
+            was_wanted, thread.wanted = thread.wanted, False
+            if not (asked and asked.action == "book") and (meant := booking_meant(session, self._schema)):
+                return Action(question=Question(action="cancel", booking=meant.booking))
+            return Action() if heard.changes else Action(dropped="book" if was_wanted else "cancel")
+        if forbids_booking(message) or (Move.NO in heard.moves and Move.BOOK not in heard.moves and not heard.changes):
             thread.wanted = False
-            return Action(declined=asked)
-        if Move.CANCEL in heard.moves and thread.booking:
-            return Action(question=Question(action="cancel", booking=thread.booking))
+            return Action(dropped=asked.action if asked else None)
+        return self._go_on(session, heard, found, agreed) if session.topic else Action()
 
-    requested = asks_to_book(domain, heard.changes, heard.moves)
-    thread.wanted = thread.wanted or requested
-    if not thread.wanted or missing_slots(domain, values) or (found.matches is not None and not found.is_settled):
-        return Action()
+    def _go_on(self, session: Session, heard: Heard, found: Search, agreed: Question | None) -> Action:
+        name = session.topic
+        domain, thread, state = self._schema.domains[name], session.thread(name), session.state.get(name, {})
+        requested = asks_to_book(domain, heard.changes, heard.moves)
+        thread.wanted = thread.wanted or requested
+        if not thread.wanted:
+            return Action()
+        session.salt = session.salt or secrets.token_hex(16)
+        if missing_slots(domain, state) or (found.matches is not None and not found.is_settled):
+            return Action()
 
-    booking = Booking(id=uuid.uuid4().hex, domain=session.topic, row=found.row, values=booking_values(domain, values))
-    if thread.booking and thread.outcome and _is_same(booking, thread.booking):
-        if thread.outcome.status == BookingStatus.CONFIRMED and not domain.confirm:
+        values = booking_values(domain, state)
+        earlier = [each for each in session.standing() if (each.booking.domain, each.booking.row) == (name, found.row)]
+        same = next((each for each in earlier if each.booking.values == values), None)
+        is_made = same and same.outcome.status == BookingStatus.CONFIRMED
+        # A retry keeps its id, so it cannot book twice.
+        booking = same.booking if same and not is_made else _new_booking(session, found.row, values)
+        if domain.confirm:
+            if agreed and agreed.booking == booking:
+                return Action(tried=self._book(session, booking))
+            return Action(question=Question(action="book", booking=booking))
+        if is_made:
             thread.wanted = False
-            return Action(tried=(thread.booking, thread.outcome))
-        if thread.outcome.status == BookingStatus.UNKNOWN:
-            booking = thread.booking  # a retry under the same id cannot book twice
-    if asked and asked.action == "book" and _is_same(booking, asked.booking):
-        if agreed:
-            return _try(session, asked, backend)
-        booking = asked.booking
-    question = Question(action="book", booking=booking)
-    if domain.confirm:
-        return Action(question=question)
-    is_prompted = requested or heard.changes or Move.YES in heard.moves
-    return _try(session, question, backend) if is_prompted else Action()
+            return Action(tried=same)
+        if not (requested or heard.changes or Move.YES in heard.moves):
+            return Action()
+        attempt = self._book(session, booking)
+        # Where a booking's values stay in the state, changing one changes that booking.
+        if domain.keep_booked and attempt.outcome.status == BookingStatus.CONFIRMED and found.row:
+            for each in earlier:
+                if each is not same:
+                    self._cancel(session, each.booking)
+        return Action(tried=attempt)
+
+    def _book(self, session: Session, booking: Booking) -> Attempt:
+        session.thread(booking.domain).wanted = False
+        return _record(session, _call(self._backend.book, booking))
+
+    def _cancel(self, session: Session, booking: Booking) -> Attempt:
+        attempt = _call(self._backend.cancel, booking)
+        return attempt if attempt.outcome.status == BookingStatus.FAILED else _record(session, attempt)
 
 
-def _is_same(one: Booking, other: Booking) -> bool:
-    return (one.row, one.values) == (other.row, other.values)
+def _new_booking(session: Session, row: Row | None, values: dict[str, str]) -> Booking:
+    """The id follows from the session, so the same session sent again names the same booking."""
+    facts = json.dumps([session.salt, len(session.attempts), session.topic, row, values], sort_keys=True)
+    return Booking(id=hashlib.sha256(facts.encode()).hexdigest()[:32], domain=session.topic, row=row, values=values)
 
 
-def _is_unqualified_yes(heard: Heard, message: str, asked: Question) -> bool:
-    """The model must hear a yes and nothing else, and the words must hold no sign of doubt."""
-    text = plain(message).lower()
-    if any(
-        slot in asked.booking.values or (asked.booking.row or {}).get(slot) != v for slot, v in heard.changes.items()
-    ):
-        return False
-    if _YES.fullmatch(text):
-        return True
-    allowed = {Move.YES, Move.THANKS, Move.BYE, Move.BOOK if asked.action == "book" else Move.CANCEL}
-    return Move.YES in heard.moves and heard.moves <= allowed and not heard.asked and not _HEDGE.search(text)
-
-
-def _try(session: Session, question: Question, backend: BookingBackend) -> Action:
-    booking = question.booking
+def _call(method: Callable[[Booking], Outcome], booking: Booking) -> Attempt:
     try:
-        outcome = backend.book(booking) if question.action == "book" else backend.cancel(booking)
+        return Attempt(booking=booking, outcome=method(booking))
     except Exception as error:  # whatever went wrong, the booking may or may not stand
         _log.warning("The back end raised %s for booking %s", type(error).__name__, booking.id)
-        outcome = Outcome(status=BookingStatus.UNKNOWN)
-    thread = session.thread(booking.domain)
-    thread.wanted = False
-    if outcome.status == BookingStatus.CANCELLED:
-        thread.booking = thread.outcome = None
-    elif question.action == "book" and outcome.status != BookingStatus.FAILED:
-        thread.booking, thread.outcome = booking, outcome
-    return Action(tried=(booking, outcome))
+        return Attempt(booking=booking, outcome=Outcome(status=BookingStatus.UNKNOWN))
+
+
+def _record(session: Session, attempt: Attempt) -> Attempt:
+    session.attempts = [*(each for each in session.attempts if each.booking.id != attempt.booking.id), attempt]
+    return attempt

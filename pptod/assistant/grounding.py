@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from itertools import takewhile
 
 from pptod.assistant.facts import constraints
 from pptod.assistant.search import Search
@@ -13,8 +14,19 @@ from pptod.dialogue import COUNT, PLACEHOLDER, REFERENCE, BookingStatus, fold
 from pptod.prompting import Facts
 from pptod.schema import Domain, SlotType
 
+_MADE_UP = re.compile(
+    r"[\d\[\]]|\b(?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred)\b|\bcancel",
+    re.IGNORECASE,
+)
+_CLAUSE_END = re.compile(r"[,;:]| - |\b(?:but|and|so)\b")
+_ASKS = re.compile(
+    r"\s*(?:or )?(?:would|shall|should|do|does|did|can|could|may|will|what|which|when|how|for how|is|are)\b",
+    re.IGNORECASE,
+)
+_BOOKING_WORD = re.compile(r"\b(?:book|reserv)", re.IGNORECASE)
+_NOT_YET = re.compile(r"\b(?:can|could|would|if|need|before|happy to)\b|'d\b", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"(?<=[.?!])\s+(?=\S)")
-_NEGATIVE = re.compile(r"\b(?:no|not|none|nothing|unable|cannot|without)\b|n't\b", re.IGNORECASE)
+_NEGATIVE = re.compile(r"\b(?:no(?! problem| worries)|not|none|nothing|unable|cannot|without)\b|n't\b", re.IGNORECASE)
 _YES_OR_NO = re.compile(
     r"(?:yes|yeah|yep|nope|no(?! problem| worries)(?=[,.! ]*(?:it|they|there|that|i|$)))\b\W*", re.IGNORECASE
 )
@@ -29,7 +41,7 @@ _REFUSED = re.compile(
     re.IGNORECASE,
 )
 _BOOKED = re.compile(
-    r"\b(?:booked|reserved|successful\w*|confirmed|all set|cancell?ed|(?:reference|confirmation) (?:number|code|is))\b"
+    r"\b(?:booked|reserved|successful\w*|confirmed|all set|(?:reference|confirmation) (?:number|code|is))\b"
     r"|\b(?:booking|reservation|table|tickets?)\b.*\b(?:complete\w*|made|done|set|ready|held|placed|success)\b"
     r"|\b(?:made|completed|placed|got|secured|have your?)\b.*\b(?:booking|reservation|table|tickets?|seats?)\b"
     r"|\b(?:was able to|will|'ll) (?:book|reserve|get you|pick you|make (?:that|the|your))\b",
@@ -79,14 +91,16 @@ def _ground(template: str, evidence: Evidence) -> Grounded | None:
     domain, found = evidence.domain, evidence.found
     slots = PLACEHOLDER.findall(template)
     literal = PLACEHOLDER.sub("", template)
-    # A placeholder that repeats lists several rows, and only one is on offer. Digits and brackets are made up.
-    if not fold(template) or len(set(slots)) < len(slots) or re.search(r"[\d\[\]]", literal):
+    # A placeholder that repeats lists several rows, and only one is on offer. Any figure should be one.
+    if not fold(template) or len(set(slots)) < len(slots) or _MADE_UP.search(literal):
         return None
     is_question = template.endswith("?")
     of_row = domain.key in slots or COUNT not in slots or found.matches == 1
     fillers = evidence.fillers(of_row)
     if any(slot not in fillers for slot in slots):
         return None
+    if evidence.booked.keys() & slots and evidence.facts.booking != BookingStatus.CONFIRMED:
+        return None  # an earlier booking's reference would vouch for whatever stands beside it
 
     features = _features(literal, domain)
     if opening := _YES_OR_NO.match(template):
@@ -107,8 +121,10 @@ def _ground(template: str, evidence: Evidence) -> Grounded | None:
         features = []
     if any(fillers.get(slot) != ("no" if is_negative else "yes") for slot in features):
         return None
+    if is_negative and not is_question and not _denials_hold(template, evidence):
+        return None
     denies = found.matches == 0 and is_negative
-    if not _claims_hold(literal, slots, is_question, evidence) or (found.matches == 0 and slots and not denies):
+    if not _claims_hold(literal, is_question, evidence) or (found.matches == 0 and slots and not denies):
         return None
     mentions = evidence.database.mentions(evidence.facts.domain, literal)
     for slot, value in mentions:
@@ -122,15 +138,31 @@ def _ground(template: str, evidence: Evidence) -> Grounded | None:
     return Grounded(fill(template, fillers), is_question, told, needs_name, denies)
 
 
-def _claims_hold(literal: str, slots: list[str], is_question: bool, evidence: Evidence) -> bool:
+def _claims_hold(literal: str, is_question: bool, evidence: Evidence) -> bool:
     """Whether what a sentence says of the search and of a booking is so. Code words any refusal."""
     if _NO_MATCH.search(literal) and evidence.found.matches != 0:
         return False
     if _REFUSED.search(literal) and not is_question and evidence.found.matches != 0:
         return False
-    is_offer = is_question and not re.match(r"(?:i|we|you|your|it|the|booking)\b", literal, re.IGNORECASE)
-    if _BOOKED.search(literal) and not is_offer:
-        return evidence.facts.booking == BookingStatus.CONFIRMED or (REFERENCE in slots and bool(evidence.booked))
+    if evidence.facts.booking == BookingStatus.CONFIRMED:
+        return True
+    stated = _CLAUSE_END.split(literal)
+    if is_question:
+        stated = list(takewhile(lambda clause: not _ASKS.match(clause), stated))
+    text = " ".join(stated)
+    return not (_BOOKED.search(text) or (_BOOKING_WORD.search(text) and not is_question and not _NOT_YET.search(text)))
+
+
+def _denials_hold(template: str, evidence: Evidence) -> bool:
+    """A "no" must stand in the clause of each yes-or-no slot, and in none that gives a matching row's value."""
+    for clause in _CLAUSE_END.split(template):
+        literal = PLACEHOLDER.sub("", clause)
+        features, is_negative = _features(literal, evidence.domain), _NEGATIVE.search(literal)
+        if features and not is_negative:
+            return False
+        gives_value = PLACEHOLDER.search(clause) or evidence.database.mentions(evidence.facts.domain, literal)
+        if is_negative and gives_value and not features and evidence.found.matches != 0:
+            return False
     return True
 
 

@@ -3,13 +3,15 @@
 from pptod.assistant import wording
 from pptod.assistant.facts import UNKNOWN
 from pptod.assistant.grounding import Evidence, ground
+from pptod.assistant.tracking import Heard
 from pptod.assistant.wording import Sentence, fill
 from pptod.dialogue import REFERENCE, BookingStatus, Move
 from pptod.prompting import Amount
 
 
-def compose(template: str, evidence: Evidence, moves: frozenset[Move]) -> list[Sentence]:
+def compose(template: str, evidence: Evidence, heard: Heard) -> list[Sentence]:
     domain, facts, found = evidence.domain, evidence.facts, evidence.found
+    is_closing = bool(heard.moves & {Move.THANKS, Move.BYE}) and not heard.changes and not heard.asked
     kept = ground(template, evidence)
     statements = [each.sentence for each in kept if not each.is_question]
     questions = [each.sentence for each in kept if each.is_question]
@@ -19,7 +21,7 @@ def compose(template: str, evidence: Evidence, moves: frozenset[Move]) -> list[S
     def say(text: str) -> Sentence:
         return fill(text, fillers)
 
-    if facts.amount == Amount.NONE and not moves & {Move.THANKS, Move.BYE}:
+    if facts.amount == Amount.NONE and not is_closing:
         denials = [each.sentence for each in kept if each.denies and not each.is_question]
         asks = [each.sentence for each in kept if each.is_question and "book" not in each.sentence.template]
         return (denials or [say(wording.NO_MATCH)]) + (asks or [say(wording.TRY_AGAIN)])
@@ -34,12 +36,18 @@ def compose(template: str, evidence: Evidence, moves: frozenset[Move]) -> list[S
 
     if found.row and domain.key not in told and not facts.named:
         speaks_of_it = any(each.needs_name for each in kept) or any(slot in domain.columns for slot in owed)
-        is_due = facts.amount is not None and not questions and not moves & {Move.THANKS, Move.BYE}
-        if speaks_of_it or is_due or facts.booking or (facts.missing and found.is_settled) or Move.ANOTHER in moves:
+        is_due = facts.amount is not None and not questions and not is_closing
+        if (
+            speaks_of_it
+            or is_due
+            or facts.booking
+            or (facts.missing and found.is_settled)
+            or Move.ANOTHER in heard.moves
+        ):
             statements.insert(0, say(wording.offer(domain)))
     if statements or questions:
         return statements + questions
-    if moves & {Move.THANKS, Move.BYE}:
+    if is_closing:
         return [say(wording.GOODBYE)]
     return [say(wording.ANYTHING_ELSE if evidence.values else wording.abilities(evidence.database.schema))]
 

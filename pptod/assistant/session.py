@@ -1,11 +1,24 @@
 """All that is remembered of a conversation. The caller holds it, as plain JSON."""
 
+import re
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from pptod.booking import Booking, Outcome
-from pptod.dialogue import Row, State
+from pptod.dialogue import BookingStatus, Row, State
+from pptod.errors import InputError
+from pptod.schema import Schema
+
+_MOST_CHARACTERS = 4000
+_BROKEN = re.compile(r"[\0\ud800-\udfff]")  # what UTF-16 or a legacy code page looks like when read as UTF-8
+
+
+def check_message(text: str, place: str = "The message") -> None:
+    if len(text) > _MOST_CHARACTERS:
+        raise InputError(f"{place} has {len(text):,} characters. Keep it to {_MOST_CHARACTERS:,}.")
+    if _BROKEN.search(text):
+        raise InputError(f"{place} is not valid Unicode text. Send it as UTF-8.")
 
 
 class _Record(BaseModel):
@@ -27,8 +40,11 @@ class Thread(_Record):
     named: bool = False  # whether it has done so since the search last changed
     shown: list[str] = Field(default_factory=list)  # rows passed over for another one
     wanted: bool = False  # the user has asked for a booking that is not made yet
-    booking: Booking | None = None  # the last one that was not refused
-    outcome: Outcome | None = None
+
+
+class Attempt(_Record):
+    booking: Booking
+    outcome: Outcome  # the latest: a cancellation replaces a confirmation
 
 
 class Session(_Record):
@@ -38,9 +54,30 @@ class Session(_Record):
     topic: str = ""
     threads: dict[str, Thread] = Field(default_factory=dict)
     question: Question | None = None
+    attempts: list[Attempt] = Field(default_factory=list)
+    salt: str = ""  # of the booking ids; drawn when a booking is first wanted
 
     def thread(self, domain: str) -> Thread:
         return self.threads.setdefault(domain, Thread())
+
+    def standing(self) -> list[Attempt]:
+        """The bookings that are made, or may be, oldest first."""
+        return [
+            each for each in self.attempts if each.outcome.status in (BookingStatus.CONFIRMED, BookingStatus.UNKNOWN)
+        ]
+
+    def check(self, schema: Schema) -> None:
+        """Refuses a session that speaks of domains, slots or columns which `schema` lacks."""
+        bookings = [each.booking for each in (*self.attempts, self.question) if each]
+        rows = [*((name, each.offer) for name, each in self.threads.items()), *((b.domain, b.row) for b in bookings)]
+        for name in filter(None, (self.topic, *self.state, *(name for name, _ in rows))):
+            domain = schema.domains.get(name)
+            if (
+                domain is None
+                or self.state.get(name, {}).keys() - domain.tracked.keys()
+                or any(row and domain.key not in row for each, row in rows if each == name)
+            ):
+                raise InputError(f"The session does not fit this model's schema, at {name!r}. Start a new one.")
 
     def with_reply(self, reply: str) -> "Session":
         """The conversation as if the last reply had been `reply`, for following a corpus or a message list."""

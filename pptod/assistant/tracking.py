@@ -5,18 +5,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pptod.assistant.facts import constraints
-from pptod.assistant.session import Session, Thread
+from pptod.assistant.session import Session
 from pptod.database import Database, typed_value
-from pptod.dialogue import DONTCARE, Move, Update, difference
+from pptod.dialogue import DONTCARE, Move, Update, difference, fold
 from pptod.prompting import plain
 from pptod.schema import SlotType
 
 _RECENT = 4  # utterances in which a value is sought as it was typed
 _STATE_STAYS = {Move.OFF_TOPIC, Move.HUMAN, Move.UNCLEAR}
-# So plain that it need not rest on the tracker, whose prompt set may have no place for moves.
-_ANOTHER = re.compile(r"(?:is there |do you have |show me )?(?:another|a different)(?: one)?(?:,? please)?\W*")
-_EXCLUDING = r"\b(?:not|except|(?:any\w+|any \w+) but|other than|apart from|(?:don't|do not) (?:want|like))"
-_FILLER = r"(?: (?:in|on|at|for|to|from|the|an?|any|too))*"
+_EXCLUDING = (
+    r"\b(?:(?<!why )(?<!if )not|isn't|aren't|except|(?:any\w+|any \w+) but|other than|apart from"
+    r"|(?:don't|do not) (?:want|like))"
+)
+_FILLER = r"(?: (?:in|on|at|for|to|from|the|an?|any|too|maybe|perhaps|else))*"
 
 
 @dataclass(frozen=True)
@@ -32,19 +33,17 @@ class Heard:
 def track(session: Session, update: Update, database: Database) -> Heard:
     """Moves the session's state and topic past the last message of its history."""
     moves = frozenset(update.moves or ())
-    if not update.changes and _ANOTHER.fullmatch(plain(session.history[-1]).lower()):
-        moves = frozenset({Move.ANOTHER})
     if moves & _STATE_STAYS:
         return Heard({}, (), moves)
     if Move.RESTART in moves:
         session.state = {}
-        session.threads = {name: Thread(booking=t.booking, outcome=t.outcome) for name, t in session.threads.items()}
+        session.threads = {}
 
     changes: dict[str, dict[str, str | None]] = {}
     unclear = None
     for name, values in update.changes.items():
         for slot, text in values.items():
-            if text and _shows(session.state.get(name, {}).get(slot, ""), text):
+            if text and _is_copy(text, session.state.get(name, {}).get(slot, ""), session.history[-1]):
                 continue
             value = text and database.match(name, slot, text, session.history[-_RECENT:])
             if value is None or _is_expressible(database, name, slot, value, session.history[-1]):
@@ -61,9 +60,9 @@ def track(session: Session, update: Update, database: Database) -> Heard:
     return Heard(difference(before, session.state).get(session.topic, {}), update.asked or (), moves, unclear)
 
 
-def _shows(value: str, text: str) -> bool:
-    """Whether `text` is only the model's copy of `value` as the prompt spelt it."""
-    return plain(value).lower() == text.lower()
+def _is_copy(text: str, value: str, message: str) -> bool:
+    """Whether `text` is only the model's copy of a known value, as the prompt spelt it."""
+    return plain(value).lower() == text.lower() and fold(text) not in fold(message)
 
 
 def _is_expressible(database: Database, name: str, slot: str, value: str, message: str) -> bool:
@@ -74,7 +73,7 @@ def _is_expressible(database: Database, name: str, slot: str, value: str, messag
         return True
     if (about.type != SlotType.TEXT or about.values) and typed_value(about, value) is None:
         return False
-    if slot not in domain.search or about.type != SlotType.TEXT:
+    if slot not in domain.columns or about.type != SlotType.TEXT:
         return True
     text, wanted = plain(message).lower(), re.escape(plain(value).lower())
     if re.search(rf"{_EXCLUDING}{_FILLER} {wanted}\b", text):

@@ -1,18 +1,18 @@
 """The turn. The one that is scored is the one that is served."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pptod.assistant import wording
-from pptod.assistant.desk import Action, attend
+from pptod.assistant.cues import reread
+from pptod.assistant.desk import Action, Desk
 from pptod.assistant.facts import after_booking, gather_facts, last_named
 from pptod.assistant.grounding import Evidence
 from pptod.assistant.model import DialogueModel, Memories, Speech, Understanding
 from pptod.assistant.reply import answers, compose, owed_slots
 from pptod.assistant.search import search
-from pptod.assistant.session import Session
+from pptod.assistant.session import Session, check_message
 from pptod.assistant.tracking import Heard, track
 from pptod.assistant.wording import Sentence, fill
 from pptod.booking import BookingBackend, DryBackend, Outcome
@@ -20,13 +20,8 @@ from pptod.checkpoint import read_checkpoint
 from pptod.database import Database
 from pptod.decoding import Backend, load_decoder
 from pptod.dialogue import Act, BookingStatus, Move, Row, State
-from pptod.errors import InputError
 from pptod.prompting import Context, Prompter
 from pptod.schema import Domain
-
-MOST_CHARACTERS = 4000
-"""In one message."""
-_BROKEN = re.compile(r"[\0\ud800-\udfff]")  # what UTF-16 or a legacy code page looks like when read as UTF-8
 
 
 @dataclass(frozen=True)
@@ -61,7 +56,7 @@ class Assistant:
     def __init__(self, model: DialogueModel, database: Database, backend: BookingBackend | None = None) -> None:
         self.model = model
         self.database = database
-        self._backend = backend or DryBackend(database.schema)
+        self._desk = Desk(database.schema, backend or DryBackend(database.schema))
 
     def respond(self, messages: Sequence[tuple[Session, str]]) -> list[Result]:
         """One turn of each conversation, in a batch."""
@@ -76,26 +71,17 @@ class Assistant:
         return [self._close(plan, Speech() if plan.fixed else next(speeches)) for plan in plans]
 
     def _open(self, session: Session, text: str) -> Session:
-        if len(text) > MOST_CHARACTERS:
-            raise InputError(f"The message has {len(text):,} characters. Keep it to {MOST_CHARACTERS:,}.")
-        if _BROKEN.search(text):
-            raise InputError("The message is not valid Unicode text. Send it as UTF-8.")
-        self._check(session)
+        check_message(text)
+        session.check(self.database.schema)
         session = session.model_copy(deep=True)
         if session.history and (name := last_named(self.database, session.topic, session.history[-1])):
             session.thread(session.topic).mentioned = name
         session.history = [*session.history, text][-self.model.prompter.prompts.history.utterances :]
         return session
 
-    def _check(self, session: Session) -> None:
-        domains = self.database.schema.domains
-        for name in filter(None, (session.topic, *session.state, *session.threads)):
-            if name not in domains or session.state.get(name, {}).keys() - domains[name].tracked.keys():
-                raise InputError(f"The session does not fit this model's schema, at {name!r}. Start a new one.")
-
     def _plan(self, session: Session, context: Context, understood: Understanding) -> _Plan:
         asked, session.question = session.question, None
-        heard = track(session, understood.update, self.database)
+        heard = track(session, reread(understood.update, session, asked, self.database.schema), self.database)
         name = session.topic
         domain, thread = self.database.schema.domains.get(name, Domain()), session.thread(name)
         values = session.state.get(name, {})
@@ -108,7 +94,7 @@ class Assistant:
             aside = wording.RESTARTED
         elif found.is_last:
             aside = f"{wording.NO_OTHER} {wording.TRY_AGAIN}"
-        action = Action() if aside else attend(session, heard, found, domain, self._backend, asked)
+        action = Action() if aside else self._desk.attend(session, heard, found, asked)
         session.question = action.question
 
         facts = gather_facts(
@@ -120,17 +106,18 @@ class Assistant:
             named=thread.named,
             asked=heard.asked,
             wanted=thread.wanted,
-            booking=action.tried[1].status if action.tried else None,
+            booking=action.tried.outcome.status if action.tried else None,
         )
         context = replace(context, intent=understood.intent, state=session.state, facts=facts)
-        evidence = Evidence(self.database, domain, facts, values, found, thread.outcome)
-        fixed = ("clarify", [fill(aside, {})]) if aside else _booking_reply(action, evidence)
+        outcome = next((each.outcome for each in reversed(session.standing()) if each.booking.domain == name), None)
+        evidence = Evidence(self.database, domain, facts, values, found, outcome)
+        fixed = ("clarify", [fill(aside, {})]) if aside else _booking_reply(action, evidence, session)
         return _Plan(session, context, heard, evidence, action, fixed)
 
     def _close(self, plan: _Plan, speech: Speech) -> Result:
         session, evidence = plan.session, plan.evidence
         name, state, row = session.topic, session.state, evidence.found.row
-        sentences = plan.fixed[1] if plan.fixed else compose(speech.template, evidence, plan.heard.moves)
+        sentences = plan.fixed[1] if plan.fixed else compose(speech.template, evidence, plan.heard)
         template = " ".join(sentence.template for sentence in sentences)
         response = " ".join(sentence.text for sentence in sentences)
 
@@ -149,23 +136,32 @@ class Assistant:
             domain=name,
             matches=evidence.found.matches,
             entity=row,
-            booking=plan.action.tried[1] if plan.action.tried else None,
+            booking=plan.action.tried.outcome if plan.action.tried else None,
             session=session,
         )
 
 
-def _booking_reply(action: Action, evidence: Evidence) -> tuple[str, list[Sentence]] | None:
+def _booking_reply(action: Action, evidence: Evidence, session: Session) -> tuple[str, list[Sentence]] | None:
     """A model words only a confirmed booking, and only where the schema asks for no confirmation."""
     domain = evidence.domain
-    if action.question:
-        return "confirm", [*answers(evidence, owed_slots(evidence)), wording.ask_to_agree(action.question, domain)]
-    if action.declined:
-        return "reqmore", [fill(wording.declined(action.declined), {})]
     if action.tried:
-        booking, outcome = action.tried
-        is_confirmed = outcome.status == BookingStatus.CONFIRMED
-        if domain.confirm or not is_confirmed:
-            return "book" if is_confirmed else "nobook", [wording.outcome_of(booking, outcome, domain)]
+        is_confirmed = action.tried.outcome.status == BookingStatus.CONFIRMED
+        if is_confirmed and not domain.confirm:
+            return None
+        return "book" if is_confirmed else "nobook", [
+            wording.outcome_of(action.tried.booking, action.tried.outcome, domain)
+        ]
+    # A user who goes on to another booking, or backs out of one, may think that the last is gone.
+    last = [each for each in session.standing() if each.booking.domain == evidence.facts.domain][-1:]
+    reminders = [wording.reminder(each.booking, each.outcome, domain) for each in last]
+    if action.question:
+        question = wording.ask_to_agree(action.question, domain)
+        before = reminders if action.question.action == "book" else []
+        return "confirm", [*answers(evidence, owed_slots(evidence)), *before, question]
+    if action.dropped == "book":
+        return "reqmore", [fill(wording.NOTHING_MORE if reminders else wording.NOT_BOOKED, {}), *reminders]
+    if action.dropped == "cancel":
+        return "reqmore", [fill(wording.NOT_CANCELLED if session.standing() else wording.NOTHING_TO_CANCEL, {})]
     return None
 
 

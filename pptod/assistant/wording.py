@@ -104,10 +104,15 @@ def ask_to_agree(question: Question, domain: Domain) -> Sentence:
     return fill(f"Shall I {verb} {_booked(question.booking, domain)}?", _values(question.booking))
 
 
-def declined(question: Question) -> str:
-    if question.action == "cancel":
-        return "All right, your booking stands."
-    return "All right, I have not booked it. What would you like to change?"
+NOT_BOOKED = "All right, I have not booked it. What would you like to change?"
+NOTHING_MORE = "All right, I will book nothing more."
+NOT_CANCELLED = "All right, I have cancelled nothing."
+NOTHING_TO_CANCEL = "There is no booking to cancel."
+
+
+def reminder(booking: Booking, outcome: Outcome, domain: Domain) -> Sentence:
+    stands = "stands" if outcome.status == BookingStatus.CONFIRMED else "may have gone through"
+    return fill(f"Your earlier booking of {_booked(booking, domain)} {stands}.", _values(booking))
 
 
 def outcome_of(booking: Booking, outcome: Outcome, domain: Domain) -> Sentence:

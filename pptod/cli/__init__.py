@@ -23,12 +23,15 @@ def main(argv: Sequence[str] | None = None) -> int:
         arguments = parse(argv)
         module, function = arguments.run.split(":")
         report = getattr(import_module(f"pptod.cli.{module}"), function)(arguments)
+        if report is not None:
+            print(json.dumps(report) if arguments.json else as_text(report), flush=True)
     except InputError as error:
         print(f"pptod: {error}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         print("\npptod: stopped.", file=sys.stderr)
         return 130
-    if report is not None:
-        print(json.dumps(report) if arguments.json else as_text(report))
+    except BrokenPipeError:  # the reader, such as `head`, has had enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
     return 0

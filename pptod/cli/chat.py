@@ -4,7 +4,7 @@ import sys
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
 
-from pptod.assistant import MOST_CHARACTERS, Assistant, Result, Session, load_assistant
+from pptod.assistant import Assistant, Result, Session, check_message, load_assistant
 from pptod.errors import InputError
 
 
@@ -36,10 +36,11 @@ def _typed() -> Iterator[str]:
     while True:
         try:
             line = input("You: ")
+            check_message(line)
         except EOFError:
             print()
             return
-        if len(line) > MOST_CHARACTERS:
-            print(f"Please keep it to {MOST_CHARACTERS:,} characters.", file=sys.stderr)
+        except InputError as error:
+            print(error, file=sys.stderr)
         else:
             yield line

@@ -5,9 +5,16 @@ from itertools import islice
 
 from tqdm import tqdm
 
-from pptod.assistant import Assistant, Session
+from pptod.assistant import Assistant, Session, check_message
 from pptod.dialogue import Dialogue, Task
 from pptod.scoring.predictions import Prediction, Predictions
+
+
+def check_dialogues(dialogues: Sequence[Dialogue], source: object) -> None:
+    """Refuses at once what `predict` would stop at halfway."""
+    for dialogue in dialogues:
+        for number, turn in enumerate(dialogue.turns, 1):
+            check_message(turn.user, f"{source}, dialogue {dialogue.id}, turn {number}: the message")
 
 
 def predict(assistant: Assistant, dialogues: Sequence[Dialogue]) -> Predictions:

@@ -36,7 +36,7 @@ def _written_by_code(turn: Turn, reply: Reply, catalogue: Catalogue, schema: Sch
         case Reply(name=Replies.QUESTION, booking=booking) if booking:
             return wording.ask_to_agree(Question(action="book", booking=booking), catalogue.domain).text
         case Reply(name=Replies.DECLINED, booking=booking) if booking:
-            return wording.declined(Question(action="book", booking=booking))
+            return wording.NOT_BOOKED
         case Reply(name=Replies.BOOKED | Replies.NOBOOK, booking=booking, outcome=outcome) if booking and outcome:
             return wording.outcome_of(booking, outcome, catalogue.domain).text
     return None

@@ -7,14 +7,14 @@ import torch
 from safetensors import SafetensorError
 from transformers import AutoConfig, AutoTokenizer, T5ForConditionalGeneration
 
-from pptod.checkpoint import MANIFEST, read_checkpoint
+from pptod.checkpoint import MANIFEST, PROMPTS
 from pptod.errors import InputError
 from pptod.prompting import PromptSet, load_prompt_set
 
 
 def choose_prompts(backbone: str, name: str | None) -> PromptSet:
     if name is None and (Path(backbone) / MANIFEST).is_file():
-        return read_checkpoint(Path(backbone)).prompts
+        name = str(Path(backbone) / PROMPTS)
     return load_prompt_set(name or "compact")
 
 

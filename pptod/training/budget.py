@@ -1,5 +1,6 @@
 """Turns a recipe's length, in epochs or minutes, into a number of steps."""
 
+import sys
 import time
 from bisect import bisect
 from collections.abc import Sequence
@@ -38,6 +39,11 @@ def resolve_length(
     sizes = range(1, recipe.dev_dialogues + 1)
     dev_dialogues = max(1, bisect(sizes, _SELECTION_SHARE * seconds, key=selection_seconds))
     left = seconds * (1 - _SPARE_SHARE) - (time.monotonic() - started) - selection_seconds(dev_dialogues)
+    if left < seconds / 2:
+        print(
+            f"Reading the data took much of the {recipe.max_minutes:g} minutes, so this run ends late.", file=sys.stderr
+        )
+        left = seconds / 2
     row_size = sum(part.weight * part.tally.tokens for part in parts) / batches.epoch_rows
     steps = max(1, int(left / (token_seconds * row_size * recipe.batch_size)))
     steps, dev_dialogues = broadcast_object_list([min(steps, recipe.max_steps or steps), dev_dialogues])

@@ -3,9 +3,11 @@
 import random
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import islice
 from math import ceil
 from pathlib import Path
+from typing import Any
 
 import datasets
 from tokenizers import Tokenizer
@@ -14,9 +16,10 @@ from tqdm import tqdm
 from pptod.checkpoint import Manifest
 from pptod.corpora import Corpus, read_card
 from pptod.decoding.drafts import ORDER, common_phrases
-from pptod.dialogue import Dialogue, Task
+from pptod.dialogue import Dialogue, Task, Turn
 from pptod.errors import InputError
 from pptod.prompting import Prompter, PromptSet
+from pptod.scoring.rollout import check_dialogues
 from pptod.training.dataset import Tally, dialogue_rows, store, unpack
 from pptod.training.recipe import Recipe
 from pptod.training.splits import choose_splits
@@ -41,11 +44,12 @@ def prepare(
 ) -> list[Part]:
     tasks = [task for task in recipe.tasks if task in prompts.tasks]
     parts = []
-    for corpus in choose_splits(corpora, recipe.fraction, recipe.generated_dialogues, recipe.seed):
+    corpora = choose_splits(corpora, recipe.fraction, recipe.generated_dialogues, recipe.seed)
+    unlabelled = _unlabelled_fields(corpora)
+    for corpus in corpora:
         prompter, tally = Prompter(prompts, tokenizer, corpus.schema), Tally()
-        dialogues = tqdm(
-            corpus.dialogues("train"), f"Reading {corpus.name}", unit=" dialogues", leave=False, disable=None
-        )
+        reading = tqdm(corpus.dialogues("train"), f"Reading {corpus.name}", leave=False, disable=None)
+        dialogues = (_with_empty(dialogue, unlabelled) for dialogue in reading)
         rows = store(dialogue_rows(dialogues, corpus, prompter, tasks, tally, recipe.asides), folder)
         if rows is None:
             skipped = "".join(f" Skipped {count}: {reason}." for reason, count in corpus.skipped.items())
@@ -53,11 +57,26 @@ def prepare(
                 f"{corpus.name} gives no training example for {', '.join(recipe.tasks)}.{skipped} "
                 "`pptod inspect` shows the tasks that it has labels for."
             )
-        dev = list(corpus.dialogues("dev"))
+        dev = [_with_empty(dialogue, unlabelled) for dialogue in corpus.dialogues("dev")]
+        check_dialogues(dev, corpus.name)
         dev = random.Random(recipe.seed).sample(dev, min(len(dev), recipe.dev_dialogues))
         card = read_card(corpus)
         parts.append(Part(corpus, prompter, rows, tally, card.weight if card else 1.0, dev))
     return parts
+
+
+def _unlabelled_fields(corpora: Sequence[Corpus]) -> list[str]:
+    """The tracker's fields that no corpus labels. They are taught as empty, or else it would never learn to stop."""
+    turns = [turn for corpus in corpora for each in islice(corpus.dialogues("dev"), 50) for turn in each.turns]
+    return [name for name in ("asked", "moves") if all(getattr(turn, name) is None for turn in turns)]
+
+
+def _with_empty(dialogue: Dialogue, fields: Sequence[str]) -> Dialogue:
+    def fill(turn: Turn) -> Turn:
+        empty: dict[str, Any] = {name: () for name in fields if getattr(turn, name) is None}
+        return replace(turn, **empty)
+
+    return replace(dialogue, turns=tuple(map(fill, dialogue.turns))) if fields else dialogue
 
 
 def manifest_of(parts: Sequence[Part]) -> Manifest:

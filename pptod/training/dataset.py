@@ -1,6 +1,8 @@
 """Tokenises a run's examples once, into Arrow files on disk, so that memory does not grow with the corpus."""
 
 import tempfile
+import zlib
+from array import array
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
@@ -35,6 +37,7 @@ class Tally:
     dialogues: int = 0
     turns: int = 0
     tokens: int = 0
+    checksum: int = 0
     examples: Counter[Task] = field(default_factory=Counter)
     vocabulary: set[int] = field(default_factory=set)
     intents: set[str] = field(default_factory=set)
@@ -58,6 +61,7 @@ def dialogue_rows(
                 tally.vocabulary.update(example.target)
             for row in pack(examples):
                 tally.tokens += row_tokens(row)
+                tally.checksum = zlib.crc32(array("i", row["input"] + row["labels"]), tally.checksum)
                 yield row
 
 

@@ -23,6 +23,7 @@ _STATE_VERSION = 1
 class Progress:
     max_steps: int
     dev_dialogues: int
+    checksums: list[int]  # of each corpus's rows
     step: int = 0
     best: float = float("-inf")
     best_step: int = 0
@@ -65,10 +66,17 @@ class Output:
         with staged(self._state) as staging:
             torch.save({"version": _STATE_VERSION, "progress": vars(progress), **parts}, staging)
 
-    def load_state(self, trainer: Trainer) -> Progress | None:
+    def load_state(self, trainer: Trainer, checksums: list[int]) -> Progress | None:
         if not self._state.is_file():
             return None
         state = torch.load(self._state, map_location="cpu")
+        if state["version"] != _STATE_VERSION:
+            raise InputError(f"{self.folder} was begun by a later pptod. Upgrade to resume it.")
+        if state["progress"]["checksums"] != checksums:
+            raise InputError(
+                f"The data or the prompts have changed since {self.folder} was begun. "
+                "Put them back to resume it, or choose another --output."
+            )
         trainer.t5.load_state_dict(state["model"])
         trainer.optimizer.load_state_dict(state["optimizer"])
         return Progress(**state["progress"])

@@ -34,8 +34,10 @@ def train(recipe: Recipe, started: float | None = None) -> dict[str, Any] | None
     corpora = [open_corpus(path) for path in recipe.data]
     prompts = choose_prompts(recipe.backbone, recipe.prompts)
     accelerator = make_accelerator(recipe)
+    loading = time.monotonic()
     tokenizer = load_tokenizer(recipe.backbone, prompts)
     t5 = load_model(recipe.backbone, tokenizer, recipe.dropout)
+    uncounted = time.monotonic() - loading  # it may have been a download
 
     with tempfile.TemporaryDirectory(prefix="pptod-") as scratch:
         parts = prepare(corpora, recipe, prompts, tokenizer.backend_tokenizer, Path(scratch))
@@ -46,7 +48,10 @@ def train(recipe: Recipe, started: float | None = None) -> dict[str, Any] | None
 
         trainer = Trainer(t5, recipe, accelerator, manifest.vocabulary)
         batches = Batches([p.rows for p in parts], [p.weight for p in parts], recipe.batch_size, recipe.seed)
-        progress = output.load_state(trainer) or Progress(*resolve_length(recipe, trainer, batches, parts, started))
+        checksums = [part.tally.checksum for part in parts]
+        progress = output.load_state(trainer, checksums) or Progress(
+            *resolve_length(recipe, trainer, batches, parts, started + uncounted), checksums
+        )
         recipe = recipe.model_copy(update={"max_steps": progress.max_steps, "dev_dialogues": progress.dev_dialogues})
         accelerator.wait_for_everyone()
         if not accelerator.is_main_process:

@@ -38,7 +38,11 @@ def test_a_yes_books_and_clears_the_bookings_values(asked):
         ("Yes, but at 7pm", "inn: time = 19:00 | | yes"),
         ("Yes, but at 7pm", YES),
         ("Yes if it has parking", YES),
-        ("No", YES),
+        ("Yes, at seven", YES),
+        ("Yes, for Bob", YES),
+        ("ok?", YES),
+        ("ok 👎", YES),
+        ("Sure", "inn: | | no"),
         ("Yes, what's the phone number", "inn: | phone | yes"),
         ("Hmm", "inn: | |"),
     ],
@@ -47,7 +51,7 @@ def test_anything_short_of_an_unqualified_yes_books_nothing(asked, text, update)
     turn = asked(text, update)
     assert not asked.backend.requests
     assert turn.booking is None
-    assert turn.response.endswith("customer: Ana)?")
+    assert turn.response.endswith("customer: Ana)?") or "not booked" in turn.response
 
 
 def test_a_question_in_between_is_answered_before_asking_again(asked):
@@ -71,8 +75,9 @@ def test_a_row_that_changed_meanwhile_is_asked_about_again(asked):
     assert not asked.backend.requests
 
 
-def test_a_no_declines(asked):
-    assert asked("No", "inn: | | no").response.startswith("All right, I have not booked it.")
+@pytest.mark.parametrize("update", ["inn: | | no", YES, "none: | | off topic"])
+def test_a_no_declines_whatever_the_tracker_hears(asked, update):
+    assert asked("No", update).response.startswith("All right, I have not booked it.")
     assert asked("Yes", YES).booking is None
 
 
@@ -134,3 +139,48 @@ def test_without_confirmation_a_row_that_the_user_has_not_seen_is_offered_first(
 def test_a_value_given_in_passing_starts_no_booking(talk):
     talk("One in the north, arriving at 18:00", "inn: area = north; time = 18:00 | |", "How about [name]?")
     assert talk("Its phone?", "inn: | phone |").response == "The phone number is 0111."
+
+
+OTHER = ("Book Copper Kettle at 20:00 for Ana", "inn: name = copper kettle; time = 20:00; customer = ana | | book")
+
+
+def test_a_cancellation_that_repeats_the_values_books_nothing_and_finds_its_booking(asked):
+    asked("Yes", YES)
+    assert asked(*OTHER).response.startswith("Your earlier booking of Gull House (time: 18:00, customer: Ana) stands.")
+    asked("Yes", YES)
+    asked("Start again", "none: | | restart")
+    assert "cancel the booking of Gull House" in asked("Cancel Gull House at 18:00 for Ana", REQUEST[1]).response
+    assert asked("Yes", "none: | |").booking.status == "cancelled"
+    assert [each.booking.row["name"] for each in asked.session.standing()] == ["Copper Kettle"]
+
+
+def test_code_says_that_there_is_nothing_to_cancel(talk):
+    assert talk("Cancel it", "inn: | |", "That is taken care of.").response == "There is no booking to cancel."
+
+
+def test_declining_a_retry_does_not_deny_the_unknown_booking(asked):
+    asked.backend.answer = TimeoutError()
+    asked("Yes", YES)
+    asked("Try again", "inn: | | book")
+    assert asked("No", "inn: | | no").response.endswith("customer: Ana) may have gone through.")
+
+
+def test_an_earlier_reference_vouches_for_no_later_claim(asked):
+    reference = asked("Yes", YES).booking.reference
+    turn = asked("South?", "inn: area = south | |", "I have booked [name], your reference is [reference].")
+    assert turn.response == "I have Café {Süd}, Bar; & Grill."
+    assert asked("My reference?", "inn: | reference |").response == f"Your reference is {reference}."
+
+
+def test_without_confirmation_a_refusal_books_nothing(unconfirmed):
+    unconfirmed("Book Gull House at 18:00", "inn: name = gull house; time = 18:00 | | book")
+    assert unconfirmed("No, don't book. I'm Ana, I'll call later", "inn: customer = ana | | no").booking is None
+
+
+def test_without_confirmation_a_changed_value_replaces_the_booking_once(unconfirmed):
+    unconfirmed(*REQUEST)
+    old = unconfirmed.session
+    first = unconfirmed("Sorry, 19:00", "inn: time = 19:00 | |")
+    assert [each.booking.values["time"] for each in unconfirmed.session.standing()] == ["19:00"]
+    unconfirmed.session = old
+    assert unconfirmed("Sorry, 19:00", "inn: time = 19:00 | |").booking == first.booking

@@ -37,6 +37,13 @@ def test_placeholders_are_filled_from_the_row_and_the_search(talk):
         "I have [name] and [name].",
         "All [count] of them cost [price].",
         "It is in the [area",
+        "It costs twenty euros.",
+        "It is not in the [area].",
+        "There is parking, no problem.",
+        "There is parking, and no fee.",
+        "Great, I've booked it, anything else?",
+        "Booking it now.",
+        "Your reservation is for tonight.",
     ],
 )
 def test_a_sentence_that_the_data_does_not_bear_out_is_dropped(offered, invention):

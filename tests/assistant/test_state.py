@@ -57,7 +57,15 @@ def test_another_one_offers_each_row_once(talk):
 
 
 @pytest.mark.parametrize(
-    "text", ["Not the north", "Anywhere but the north", "North or south", "south, or in the north"]
+    "text",
+    [
+        "Not the north",
+        "One that isn't in the north",
+        "either north or maybe south",
+        "Anywhere but the north",
+        "North or south",
+        "south, or in the north",
+    ],
 )
 def test_a_wish_that_no_state_expresses_gets_a_question(talk, text):
     turn = talk(text, "inn: area = north | |")
@@ -100,3 +108,16 @@ def test_another_models_session_is_refused(talk):
     talk.session = Session(state={"ferry": {"to": "Oban"}})
     with pytest.raises(InputError, match="does not fit this model's schema, at 'ferry'"):
         talk("Hello")
+
+
+def test_an_excluded_row_is_not_offered(talk):
+    assert talk("Not the Gull House", "inn: name = gull house | |").state == {}
+
+
+def test_a_spelling_can_be_corrected(talk):
+    talk("For ann lee", "inn: customer = ann lee | |")
+    assert talk("It's spelt Ánn Lee", "inn: customer = ann lee | |").state == {"inn": {"customer": "Ánn Lee"}}
+
+
+def test_thanks_does_not_hide_that_nothing_matches(talk):
+    assert "found nothing" in talk("Thanks, now the east", "inn: area = east | | thanks").response

@@ -220,7 +220,8 @@ class Oracle:
         return [Speech(acts=self.turn.acts or (), template=self.turn.template or "") for _ in contexts]
 
 
-def test_the_served_turn_reproduces_the_dialogues_from_their_labels(workshops, workshop_dialogues):
+def test_the_served_turn_reproduces_the_dialogues_from_their_labels(workshops, workshop_dialogues, monkeypatch):
+    monkeypatch.setattr("pptod.simulation.user_wording._TYPOS", 0)  # a mistyped yes is asked about again
     oracle = Oracle()
     assistant = Assistant(oracle, workshops)
     for dialogue in workshop_dialogues:

@@ -60,6 +60,9 @@ def test_a_resumed_run_equals_an_unbroken_one(recipe, monkeypatch):
     load_assistant(broken.output, backend="torch")
     with pytest.raises(InputError, match="unfinished run with seed 0"):
         train(broken.model_copy(update={"seed": 1}))
+    with monkeypatch.context() as patch, pytest.raises(InputError, match="have changed since"):
+        patch.setattr("pptod.prompting.prompter.plain", str.swapcase)
+        train(broken)
     interrupt_at(monkeypatch, 0)  # it must not start over
     train(broken)
     assert all(torch.equal(tensor, weights(broken)[name]) for name, tensor in weights(unbroken).items())

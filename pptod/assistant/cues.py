@@ -1,0 +1,73 @@
+"""Reads the messages that are too plain, or matter too much, to be left to the tracker."""
+
+import re
+from dataclasses import replace
+
+from pptod.assistant.session import Attempt, Question, Session
+from pptod.dialogue import Move, Update, fold
+from pptod.prompting import plain
+from pptod.schema import Schema
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(re.findall(r"[a-z0-9]+", text.replace("'", "")))
+
+
+_ASSENT = _words(
+    "yes yeah yep yup aye sure ok okay alright right correct exactly absolutely definitely certainly confirm confirmed "
+    "agreed ahead proceed perfect great good fine lovely brilliant excellent wonderful do spot course go"
+)
+_REFUSAL = _words("no nope nah not dont never stop")
+_COURTESY = _words(
+    "please thanks thank you very much so a lot cheers that thats this it its is all everything looks sounds seems "
+    "works to me for us on and then lets would be of indeed now just what i want the one details are bye"
+)
+_VERBS = {"book": _words("book reserve"), "cancel": _words("cancel")}
+_ANOTHER = re.compile(r"(?:is there |do you have |show me )?(?:another|a different)(?: one)?(?:,? please)?\W*")
+_NEGATION = r"(?:\bnot|n't|\bdont|\bno need|\bnever)\b(?: (?:to|need|want|wish|like|you|be|ready|looking|make|a|it))* "
+_CANCEL = re.compile(r"\bcancel\b")
+_NOT_CANCEL = re.compile(_NEGATION + "cancel")
+_NOT_BOOK = re.compile(_NEGATION + "(?:book|reserv)")
+
+
+def reread(update: Update, session: Session, asked: Question | None, schema: Schema) -> Update:
+    """The tracker's update, overruled where the last message is a bare answer, a cancellation or "another one"."""
+    message = session.history[-1]
+    text, moves = plain(message).lower(), update.moves or ()
+    if asked and is_plain_yes(message, asked) and Move.NO not in moves:
+        return Update(asked.booking.domain, moves=(Move.YES,))
+    if asked and _words(text) & _REFUSAL and _words(text) <= _REFUSAL | _COURTESY | _ASSENT | _VERBS[asked.action]:
+        return Update(asked.booking.domain, moves=(Move.NO,))
+    if _NOT_CANCEL.search(text):
+        return replace(update, moves=tuple(move for move in moves if move != Move.CANCEL))
+    if Move.CANCEL in moves or _CANCEL.search(text):
+        if asked and asked.action == "book":
+            return Update(asked.booking.domain, moves=(Move.CANCEL,))
+        if meant := booking_meant(session, schema):
+            return Update(meant.booking.domain, moves=(Move.CANCEL,))
+        return replace(update, moves=(Move.CANCEL,))
+    if not update.changes and _ANOTHER.fullmatch(text):
+        return Update(session.topic, moves=(Move.ANOTHER,))
+    return update
+
+
+def is_plain_yes(message: str, asked: Question) -> bool:
+    """Every word is one of assent or courtesy. Any other might be a condition or a change that the tracker missed."""
+    text = plain(message).lower()
+    agreeing = _ASSENT | _VERBS[asked.action]
+    return "?" not in text and bool(_words(text) & agreeing) and _words(text) <= agreeing | _COURTESY
+
+
+def forbids_booking(message: str) -> bool:
+    return bool(_NOT_BOOK.search(plain(message).lower()))
+
+
+def booking_meant(session: Session, schema: Schema) -> Attempt | None:
+    """The standing booking whose row, or else whose domain, the last message names; or else the latest."""
+    said = fold(session.history[-1])
+
+    def is_named(attempt: Attempt) -> tuple[bool, bool]:
+        name, row = attempt.booking.domain, attempt.booking.row
+        return bool(row and fold(row[schema.domains[name].key or ""]) in said), fold(name) in said
+
+    return max(reversed(session.standing()), key=is_named, default=None)
