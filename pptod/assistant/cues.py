@@ -15,7 +15,7 @@ def _words(text: str) -> frozenset[str]:
 
 _ASSENT = _words(
     "yes yeah yep yup aye sure ok okay alright right correct exactly absolutely definitely certainly confirm confirmed "
-    "agreed ahead proceed perfect great good fine lovely brilliant excellent wonderful do spot course go"
+    "agreed ahead proceed perfect great good fine lovely brilliant excellent wonderful do spot go"
 )
 _REFUSAL = _words("no nope nah not dont never stop")
 _COURTESY = _words(
@@ -53,7 +53,7 @@ def reread(update: Update, session: Session, asked: Question | None, schema: Sch
 
 def is_plain_yes(message: str, asked: Question) -> bool:
     """Every word is one of assent or courtesy. Any other might be a condition or a change that the tracker missed."""
-    text = plain(message).lower()
+    text = plain(message).lower().replace("of course", "yes")
     agreeing = _ASSENT | _VERBS[asked.action]
     return "?" not in text and bool(_words(text) & agreeing) and _words(text) <= agreeing | _COURTESY
 

@@ -220,11 +220,11 @@ class Oracle:
         return [Speech(acts=self.turn.acts or (), template=self.turn.template or "") for _ in contexts]
 
 
-def test_the_served_turn_reproduces_the_dialogues_from_their_labels(workshops, workshop_dialogues, monkeypatch):
+def test_the_served_turn_reproduces_the_dialogues_from_their_labels(workshops, monkeypatch):
     monkeypatch.setattr("pptod.simulation.user_wording._TYPOS", 0)  # a mistyped yes is asked about again
     oracle = Oracle()
     assistant = Assistant(oracle, workshops)
-    for dialogue in workshop_dialogues:
+    for dialogue in generate_dialogues(workshops.schema, workshops, 300, 0):
         session = Session()
         for oracle.turn in dialogue.turns:
             turn = oracle.turn
