@@ -23,7 +23,15 @@ _COURTESY = _words(
     "works to me for us on and then lets would be of indeed now just what i want the one details are bye"
 )
 _VERBS = {"book": _words("book reserve"), "cancel": _words("cancel")}
-_ANOTHER = re.compile(r"(?:is there |do you have |show me )?(?:another|a different)(?: one)?(?:,? please)?\W*")
+_WHOLE_MESSAGES = {
+    move: re.compile(rf"(?:(?:ok|okay|yes|great|please)\W+)*(?:{phrase})(?:\W+(?:please|then))?\W*")
+    for move, phrase in {
+        Move.ANOTHER: r"(?:is there |do you have |show me )?(?:another|a different)(?: one)?",
+        Move.BOOK: r"(?:book|reserve) (?:it|that|this)(?: one)?",
+        Move.RESTART: r"(?:let's )?start (?:over|again)|restart",
+        Move.BYE: r"(?:good ?)?bye",
+    }.items()
+}
 _NEGATION = r"(?:\bnot|n't|\bdont|\bno need|\bnever)\b(?: (?:to|need|want|wish|like|you|be|ready|looking|make|a|it))* "
 _CANCEL = re.compile(r"\bcancel\b")
 _NOT_CANCEL = re.compile(_NEGATION + "cancel")
@@ -31,7 +39,7 @@ _NOT_BOOK = re.compile(_NEGATION + "(?:book|reserv)")
 
 
 def reread(update: Update, session: Session, asked: Question | None, schema: Schema) -> Update:
-    """The tracker's update, overruled where the last message is a bare answer, a cancellation or "another one"."""
+    """The tracker's update, overruled where the last message is a bare answer, a cancellation or a stock phrase."""
     message = session.history[-1]
     text, moves = plain(message).lower(), update.moves or ()
     if asked and is_plain_yes(message, asked) and Move.NO not in moves:
@@ -46,8 +54,9 @@ def reread(update: Update, session: Session, asked: Question | None, schema: Sch
         if meant := booking_meant(session, schema):
             return Update(meant.booking.domain, moves=(Move.CANCEL,))
         return replace(update, moves=(Move.CANCEL,))
-    if not update.changes and _ANOTHER.fullmatch(text):
-        return Update(session.topic, moves=(Move.ANOTHER,))
+    for move, pattern in _WHOLE_MESSAGES.items():
+        if pattern.fullmatch(text):
+            return Update("" if move == Move.RESTART else session.topic, moves=(move,))
     return update
 
 

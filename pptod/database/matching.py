@@ -6,7 +6,7 @@ from anyascii import anyascii
 from rapidfuzz.distance import OSA
 
 from pptod.database.search import Table
-from pptod.database.spans import Words, copied_span, with_punctuation
+from pptod.database.spans import Words, copied_span, garbled_span, with_punctuation
 from pptod.database.values import plain, typed_value
 from pptod.database.vocabulary import Vocabulary
 from pptod.dialogue import DONTCARE, fold
@@ -25,7 +25,7 @@ def match(
         return text if span is None else typed_value(slot, span) or span
     if spellings := _spellings(schema, tables, domain, name, typed or text):
         return _choose(spellings, text, utterances)
-    span = typed or copied_span(text, utterances) or text
+    span = typed or copied_span(text, utterances) or garbled_span(text, "".join(utterances[-1:])) or text
     if fold(span) != fold(typed or text) and (spellings := _spellings(schema, tables, domain, name, span)):
         return _choose(spellings, span, utterances)
     return span

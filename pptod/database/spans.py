@@ -7,13 +7,15 @@ from functools import lru_cache
 from itertools import accumulate
 
 from anyascii import anyascii
-from rapidfuzz.distance import OSA
+from rapidfuzz.distance import OSA, Postfix, Prefix
 
 from pptod.dialogue import fold
 
 _BRACKETS = {"(": ")", "[": "]", "{": "}", "<": ">", "“": "”", "«": "»"}
 _UNSEEN = "<\\^`{}~"  # the model is shown other characters in their place
 _SLIPS_FROM = (5, 16)  # the lengths from which a copy may have one wrong character, and two
+_ANCHOR = 3  # characters that tie a garbled copy to its source
+_MOST_SKIPPED = 12
 
 
 class Words:
@@ -71,6 +73,22 @@ def copied_span(text: str, utterances: Sequence[str], *, slips: bool = True) -> 
             if distance == 0:
                 break
     return best[1] if best else None
+
+
+def garbled_span(text: str, utterance: str) -> str | None:
+    """The shortest span of which `text` is a copy that skipped or repeated its middle, as small models' copies do."""
+    wanted, words = fold(text), Words(utterance)
+    found = []
+    for first in range(len(words)):
+        for last, run in words.runs(first, _ANCHOR, len(wanted) + _MOST_SKIPPED):
+            if run[:_ANCHOR] != wanted[:_ANCHOR]:
+                break
+            head, tail = Prefix.similarity(run, wanted), Postfix.similarity(run, wanted)
+            is_skip = len(run) > len(wanted) and head + tail >= len(wanted)
+            is_stutter = len(run) < len(wanted) and tail >= _ANCHOR and head + tail >= len(run)
+            if (is_skip and tail) or is_stutter:
+                found.append((len(run), first, last))
+    return with_punctuation(utterance, *words.around(*min(found)[1:]), like=text) if found else None
 
 
 def with_punctuation(utterance: str, start: int, end: int, *, like: str) -> str:

@@ -121,3 +121,23 @@ def test_a_spelling_can_be_corrected(talk):
 
 def test_thanks_does_not_hide_that_nothing_matches(talk):
     assert "found nothing" in talk("Thanks, now the east", "inn: area = east | | thanks").response
+
+
+@pytest.mark.parametrize(
+    ("name", "decoded"),
+    [
+        ("Zoë Muñoz", "zoez"),
+        ("Bob", "bob bob"),
+        ("Tamsin Okoro", "tamsin tamsin tamsin okoro"),
+        ("Wanjiru Kamau", "wanjiru kau"),
+    ],
+)
+def test_a_garbled_copy_is_mended_from_the_message(talk, name, decoded):
+    assert talk(f"It's for {name}, please", f"inn: customer = {decoded} | |").state == {"inn": {"customer": name}}
+
+
+def test_stock_phrases_do_not_rest_on_the_tracker(talk):
+    talk("North", "inn: area = north | |", "How about [name]?")
+    assert talk("Another one?", "inn: | | bye").entity["name"] == "Gull House"
+    assert talk("ok, book it", "inn: | | thanks").response == "What is the time of arrival?"
+    assert talk("Start over", "inn: area = south | |").state == {}
