@@ -20,6 +20,7 @@ from transformers import (
 
 from pptod.checkpoint import read_checkpoint
 from pptod.corpora import Corpus
+from pptod.decoding.onnx_runner import thread_count
 from pptod.training.backbone import load_model, load_tokenizer
 from pptod.training.dataset import pack
 from pptod.training.examples import Example
@@ -34,7 +35,7 @@ def compare(model: Path, corpus: Corpus, count: int, seed: int) -> Iterator[Line
     dialogues = list(corpus.dialogues("train"))[:200]
     both = zip(*(gold_turns(model, corpus, dialogues, prompts) for prompts in ("compact", "paper")), strict=True)
     compact, paper = zip(*random.Random(seed).sample(list(both), count), strict=True)
-    recipe = Recipe(data=[model], output=model)
+    recipe = Recipe(data=[model], output=model, threads=thread_count())
     bf16 = make_accelerator(recipe).mixed_precision == "bf16"
     precision = "bf16" if bf16 else "fp32 (this machine has no bf16)"
     totals = {

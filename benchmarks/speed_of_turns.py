@@ -37,6 +37,7 @@ def one_turn(model: Path, corpus: Corpus, dialogues: Sequence[Dialogue]) -> Iter
         bot.assistant = _on_ctranslate2(model, workers=1, threads=threads, batch_size=0, cut_vocabulary=cut)
 
     def as_published(turns: Sequence[Sequence[object]]) -> None:
+        torch.set_num_threads(thread_count())  # CTranslate2 changes it for the whole process
         for examples in turns:
             generate_as_published(t5, examples)
 

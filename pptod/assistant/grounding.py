@@ -25,6 +25,7 @@ _ASKS = re.compile(
 )
 _BOOKING_WORD = re.compile(r"\b(?:book|reserv)", re.IGNORECASE)
 _NOT_YET = re.compile(r"\b(?:can|could|would|if|need|before|happy to)\b|'d\b", re.IGNORECASE)
+_EMPTY_WORDS = ("a", "is", "has", "have", "of", "to", "for", "in", "with", "from", "that", "booking")
 _SENTENCE_END = re.compile(r"(?<=[.?!])\s+(?=\S)")
 _NEGATIVE = re.compile(r"\b(?:no(?! problem| worries)|not|none|nothing|unable|cannot|without)\b|n't\b", re.IGNORECASE)
 _YES_OR_NO = re.compile(
@@ -78,7 +79,7 @@ class Grounded:
     sentence: Sentence
     is_question: bool
     told: frozenset[str]  # the slots whose values it gives
-    needs_name: bool  # it states something of the row that the user did not say themselves
+    needs_name: bool  # it offers to book the row, or states something of it that the user did not say themselves
     denies: bool  # it says that nothing matches
 
 
@@ -132,9 +133,13 @@ def _ground(template: str, evidence: Evidence) -> Grounded | None:
         if not is_choice and value != fillers.get(slot) and fold(value) != fold(evidence.facts.domain):
             return None
 
+    offers_booking = bool(_BOOKING_WORD.search(literal)) and evidence.facts.booking is None
+    if (offers_booking and not domain.book) or (is_question and not slots and _asks_again(literal, evidence)):
+        return None
+
     told = frozenset((*slots, *features))
     wishes = constraints(domain, evidence.values)
-    needs_name = any(slot in domain.columns and fillers[slot] != wishes.get(slot) for slot in told)
+    needs_name = offers_booking or any(slot in domain.columns and fillers[slot] != wishes.get(slot) for slot in told)
     return Grounded(fill(template, fillers), is_question, told, needs_name, denies)
 
 
@@ -166,17 +171,29 @@ def _denials_hold(template: str, evidence: Evidence) -> bool:
     return True
 
 
+def _asks_again(question: str, evidence: Evidence) -> bool:
+    """Whether it asks for a value that the user has given. After no match, that is a way to ask for a change."""
+    return evidence.found.matches != 0 and any(
+        slot in evidence.values for slot in _spoken_of(question, evidence.domain)
+    )
+
+
 def _features(literal: str, domain: Domain) -> list[str]:
-    """The yes-or-no slots that a text speaks of, known by a word that only their name or description has."""
+    """The yes-or-no columns that a text speaks of."""
+    return [
+        name
+        for name in _spoken_of(literal, domain)
+        if name in domain.columns and domain.columns[name].type == SlotType.BOOLEAN
+    ]
+
+
+def _spoken_of(literal: str, domain: Domain) -> list[str]:
+    """The slots that a text speaks of, known by a word that only their name or description has."""
     cues = {
-        name: set(re.findall(r"[a-z]{4,}", f"{words(name)} {slot.description}".lower()))
+        name: {*words(name).lower().split(), *re.findall(r"[a-z]{4,}", slot.description.lower())}
         for name, slot in domain.slots.items()
     }
     uses = Counter(word for each in cues.values() for word in each)
-    said = set(re.findall(r"[a-z]+", literal.lower().replace("-", ""))) | set(re.findall(r"[a-z]+", literal.lower()))
-    said -= set(re.findall(r"[a-z]+", domain.description.lower()))
-    return [
-        name
-        for name, slot in domain.columns.items()
-        if slot.type == SlotType.BOOLEAN and any(uses[word] == 1 for word in cues[name] & said)
-    ]
+    said = {*re.findall(r"[a-z]+", literal.lower()), *re.findall(r"[a-z]+", literal.lower().replace("-", ""))}
+    said -= {*re.findall(r"[a-z]+", domain.description.lower()), *_EMPTY_WORDS}
+    return [name for name in domain.slots if any(uses[word] == 1 for word in cues[name] & said)]

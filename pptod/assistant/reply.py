@@ -31,7 +31,7 @@ def compose(template: str, evidence: Evidence, heard: Heard) -> list[Sentence]:
         # The model's way of saying so cannot be told from a made-up answer.
         statements = [each.sentence for each in kept if each.told and not each.is_question]
     statements += answers(evidence, owed)
-    if facts.missing and not questions and (found.is_settled or found.matches is None):
+    if facts.missing and not questions and not is_closing and (found.is_settled or found.matches is None):
         questions.append(say(wording.request(domain, facts.missing[0])))
 
     if found.row and domain.key not in told and not facts.named:
@@ -45,6 +45,8 @@ def compose(template: str, evidence: Evidence, heard: Heard) -> list[Sentence]:
             or Move.ANOTHER in heard.moves
         ):
             statements.insert(0, say(wording.offer(domain)))
+    if not statements and heard.changes.keys() & domain.search.keys() and (found.matches or 0) > 1:
+        statements.append(say(wording.FOUND))
     if statements or questions:
         return statements + questions
     if is_closing:

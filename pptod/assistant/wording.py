@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from pptod.assistant.session import Question
 from pptod.booking import Booking, Outcome
-from pptod.dialogue import PLACEHOLDER, REFERENCE, BookingStatus, Move
+from pptod.dialogue import COUNT, PLACEHOLDER, REFERENCE, BookingStatus, Move
 from pptod.schema import Domain, Schema, SlotType
 
 _ARTICLE_AND_PLACEHOLDER = re.compile(rf"(\b[Aa]n? )?{PLACEHOLDER.pattern}")
@@ -65,6 +65,7 @@ def for_moves(moves: frozenset[Move], schema: Schema) -> str | None:
 
 
 RESTARTED = "All right, let's start over. What are you looking for?"
+FOUND = f"I found [{COUNT}] matches."
 NO_MATCH = "I'm sorry, I found nothing that matches."
 NO_OTHER = "I'm sorry, there is no other match."
 TRY_AGAIN = "Would you like to try something else?"

@@ -6,7 +6,7 @@ from array import array
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, takewhile
 from operator import itemgetter
 from pathlib import Path
 
@@ -20,10 +20,12 @@ from pptod.training.examples import Example, turn_examples
 
 TASKS = tuple(Task)
 UNSCORED = -1
+SHARED = -1
 
 Row = dict[str, list[int]]
 """One encoder `input`, and side by side every target that reads it: the decoder's `tokens`, the `labels` that
-follow them (`UNSCORED` within a prefix), and each token's task, as an index into `TASKS`."""
+follow them (`UNSCORED` within a prefix), and each token's task, as an index into `TASKS`.
+The words that all the prefixes begin with stand once, first, under the task `SHARED`."""
 
 _FEATURES = datasets.Features(
     {name: datasets.List(datasets.Value("int32")) for name in ("input", "tokens", "labels", "tasks")}
@@ -75,10 +77,12 @@ def pack(examples: Iterable[Example]) -> list[Row]:
 
 def unpack(row: Row) -> Iterator[tuple[Task, list[int], list[int]]]:
     """Each of a row's tasks, with its start and its target."""
-    for task, group in groupby(zip(row["tasks"], row["tokens"], row["labels"], strict=True), key=itemgetter(0)):
+    shared = row["tokens"][: row["tasks"].count(SHARED)]
+    columns = (row[key][len(shared) :] for key in ("tasks", "tokens", "labels"))
+    for task, group in groupby(zip(*columns, strict=True), key=itemgetter(0)):
         _, tokens, labels = map(list, zip(*group, strict=True))
         unscored = labels.count(UNSCORED)
-        yield TASKS[task], tokens[: unscored + 1], labels[unscored:]
+        yield TASKS[task], shared + tokens[: unscored + 1], labels[unscored:]
 
 
 def row_tokens(row: Row) -> int:
@@ -96,9 +100,18 @@ def store(rows: Iterator[Row], folder: Path) -> datasets.Dataset | None:
 
 
 def _row(examples: list[Example]) -> Row:
-    row: Row = {"input": list(examples[0].prompt.input), "tokens": [], "labels": [], "tasks": []}
+    # A start's last token predicts its target's first, so it is never shared.
+    columns = zip(*(example.prompt.start[:-1] for example in examples), strict=False)
+    shared = [column[0] for column in takewhile(lambda column: len(set(column)) == 1, columns)]
+    count = len(shared)
+    row: Row = {
+        "input": list(examples[0].prompt.input),
+        "tokens": shared,
+        "labels": [UNSCORED] * count,
+        "tasks": [SHARED] * count,
+    }
     for example in examples:
-        start, target = example.prompt.start, example.target
+        start, target = example.prompt.start[count:], example.target
         row["tokens"] += (*start, *target[:-1])
         row["labels"] += (UNSCORED,) * (len(start) - 1) + target
         row["tasks"] += [TASKS.index(example.task)] * (len(start) + len(target) - 1)

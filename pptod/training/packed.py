@@ -1,12 +1,13 @@
 """T5's loss without padding.
 
 The tokens of a batch lie end to end, so the matrix products, which are nearly all of the work, see no padding.
-Only attention spreads them over a padded grid. A row's tasks share its encoder pass and its cross-attention keys.
+Only attention spreads them over a padded grid. A row's tasks share its encoder pass, its cross-attention keys
+and the first words of their prefixes.
 The modules and weights are the Hugging Face model's own.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any
 
@@ -14,7 +15,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from pptod.training.dataset import UNSCORED, Row
+from pptod.training.dataset import SHARED, UNSCORED, Row
 
 
 @dataclass(frozen=True)
@@ -53,14 +54,13 @@ class PackedT5(nn.Module):
         flat = {key: torch.tensor(list(chain(*(row[key] for row in rows))), device=device) for key in rows[0]}
         source, target = (_Grid.of([row[key] for row in rows], device) for key in ("input", "tokens"))
 
-        readable = source.filled[:, None, None, :]  # (rows, heads, queries, keys)
-        tasks = target.spread(flat["tasks"])
-        own_past = (tasks[:, :, None] == tasks[:, None, :]).tril()[:, None]
-        memory = self._stack(t5.encoder, flat["input"], source, readable)
-        hidden = self._stack(t5.decoder, flat["tokens"], target, own_past, (memory, source, _bias(readable)))
-
+        readable = _bias(source.filled[:, None, None, :])  # (rows, heads, queries, keys)
+        memory = self._stack(t5.encoder, flat["input"], source, _position_bias(t5.encoder, source) + readable)
+        bias = _target_bias(_position_bias(t5.decoder, target), target.spread(flat["tasks"]))
         scored = flat["labels"] != UNSCORED
-        hidden, labels, head = hidden[scored], flat["labels"][scored], t5.lm_head.weight
+        hidden = self._stack(t5.decoder, flat["tokens"], target, bias, (memory, source, readable), scored)
+
+        labels, head = flat["labels"][scored], t5.lm_head.weight
         if t5.config.scale_decoder_outputs:
             hidden = hidden * t5.config.d_model**-0.5
         if candidates is not None:
@@ -69,16 +69,23 @@ class PackedT5(nn.Module):
         return functional.cross_entropy(logits, labels, reduction="none"), flat["tasks"][scored]
 
     def _stack(
-        self, stack: Any, ids: Tensor, grid: _Grid, visible: Tensor, cross: tuple[Tensor, _Grid, Tensor] | None = None
+        self,
+        stack: Any,
+        ids: Tensor,
+        grid: _Grid,
+        bias: Tensor,
+        cross: tuple[Tensor, _Grid, Tensor] | None = None,
+        wanted: Tensor | None = None,
     ) -> Tensor:
-        width = grid.filled.shape[1]
-        # T5's positions are relative, so a target reads the same wherever in its row it lies.
-        bias = stack.block[0].layer[0].SelfAttention.compute_bias(width, width) + _bias(visible)
+        """The last hidden states, of the `wanted` tokens only. In the last layer the others are merely read."""
         hidden = stack.dropout(stack.embed_tokens(ids))  # (tokens, d_model)
         for block in stack.block:
             layer = block.layer[0]
-            normed = layer.layer_norm(hidden)
-            hidden = hidden + layer.dropout(self._attend(layer.SelfAttention, normed, grid, normed, grid, bias))
+            asking = read = layer.layer_norm(hidden)
+            whole = grid
+            if wanted is not None and block is stack.block[-1]:
+                hidden, asking, grid = hidden[wanted], asking[wanted], replace(grid, places=grid.places[wanted])
+            hidden = hidden + layer.dropout(self._attend(layer.SelfAttention, asking, grid, read, whole, bias))
             if cross:
                 layer = block.layer[1]
                 hidden = hidden + layer.dropout(
@@ -99,6 +106,25 @@ class PackedT5(nn.Module):
         weights = (query @ key.transpose(2, 3) + bias).softmax(-1)
         weights = functional.dropout(weights, attention.dropout, self.training)
         return attention.o(grid.pack((weights @ value).transpose(1, 2)).flatten(1))
+
+
+def _position_bias(stack: Any, grid: _Grid) -> Tensor:
+    width = grid.filled.shape[1]
+    return stack.block[0].layer[0].SelfAttention.compute_bias(width, width)
+
+
+def _target_bias(positions: Tensor, tasks: Tensor) -> Tensor:
+    """Lets each token see its own task's past and the shared words, as if the other tasks were not there.
+
+    T5's positions are relative, so within a task it does not matter where in the row it lies.
+    """
+    is_shared = tasks == SHARED  # (rows, width)
+    visible = ((tasks[:, :, None] == tasks[:, None, :]) | is_shared[:, None, :]).tril()
+    most = int(is_shared.sum(1).max())
+    alone = visible.sum(2) - 1  # each token's position without the other tasks
+    to_shared = positions[0, :, :, :most][:, alone].transpose(0, 1)  # (rows, heads, width, most)
+    first = torch.where(is_shared[:, None, None, :most], to_shared, positions[..., :most])
+    return torch.cat([first, positions[..., most:].expand(len(tasks), -1, -1, -1)], 3) + _bias(visible[:, None])
 
 
 def _bias(visible: Tensor) -> Tensor:

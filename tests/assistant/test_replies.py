@@ -130,3 +130,14 @@ def test_an_article_agrees_with_its_value(talk):
         talk("In the north", "inn: area = north | |", "[name] is an [area] inn.").response
         == "Copper Kettle is a north inn."
     )
+
+
+def test_a_row_is_named_before_a_booking_of_it_is_offered(talk):
+    assert (
+        talk("North", "inn: area = north | |", "Shall I book it?").response == "I have Copper Kettle. Shall I book it?"
+    )
+
+
+def test_a_value_that_the_user_gave_is_not_asked_for(talk):
+    turn = talk("North", "inn: area = north | |", "Which part of town? At what price?")
+    assert turn.response == "I found 2 matches. At what price?"

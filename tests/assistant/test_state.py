@@ -50,7 +50,7 @@ def test_booking_the_row_on_offer_puts_its_name_into_the_state(talk):
 
 def test_another_one_offers_each_row_once(talk):
     offer = "How about [name]?"
-    assert talk("North", "inn: area = north | |", offer).response == "How about Copper Kettle?"
+    assert talk("North", "inn: area = north | |", offer).response == "I found 2 matches. How about Copper Kettle?"
     assert talk("Another one?", "inn: | | another", offer).response == "How about Gull House?"
     assert talk("Parking?", "inn: | parking |").entity["name"] == "Gull House"
     assert talk("Another one?", "inn: | | another", offer).response.startswith("I'm sorry, there is no other match.")

@@ -4,7 +4,7 @@ from transformers import T5Config, T5ForConditionalGeneration
 
 from pptod.errors import InputError
 from pptod.training.batches import micro_batches
-from pptod.training.dataset import UNSCORED
+from pptod.training.dataset import UNSCORED, unpack
 from pptod.training.packed import PackedT5
 from pptod.training.trainer import Trainer, make_accelerator
 
@@ -12,17 +12,15 @@ from pptod.training.trainer import Trainer, make_accelerator
 @pytest.mark.parametrize(
     "kind", [{}, {"feed_forward_proj": "gated-gelu", "tie_word_embeddings": False}], ids=["t5", "flan"]
 )
-def test_the_packed_loss_is_that_of_each_task_alone_through_transformers(rows, kind):
+def test_the_packed_loss_is_that_of_each_task_alone_through_transformers(rows, kind, t5_tokenizer):
     torch.manual_seed(0)
     t5 = T5ForConditionalGeneration(T5Config(d_model=32, d_kv=8, d_ff=64, num_layers=2, num_heads=4, **kind)).eval()
     expected = []
     for row in rows:
-        tokens, labels, tasks = (torch.tensor(row[key]) for key in ("tokens", "labels", "tasks"))
-        for task in tasks.unique():
-            own = tasks == task
-            logits = t5(input_ids=torch.tensor([row["input"]]), decoder_input_ids=tokens[own][None]).logits[0]
-            scored = labels[own] != UNSCORED
-            expected.append(-logits[scored].log_softmax(-1).gather(1, labels[own][scored, None])[:, 0])
+        for _, start, target in unpack(row):
+            assert t5_tokenizer.decode(start).startswith("<pad> translate dialogue to ")
+            logits = t5(torch.tensor([row["input"]]), decoder_input_ids=torch.tensor([start + target[:-1]])).logits
+            expected.append(-logits[0, len(start) - 1 :].log_softmax(-1)[range(len(target)), target])
     assert len(expected) > len(rows)
     torch.testing.assert_close(PackedT5(t5).eval()(rows)[0], torch.cat(expected), atol=1e-4, rtol=1e-4)
 
