@@ -4,7 +4,8 @@ import re
 from dataclasses import replace
 
 from pptod.assistant.session import Attempt, Question, Session
-from pptod.dialogue import Move, Update, fold
+from pptod.assistant.slot_words import features_of, spoken_of
+from pptod.dialogue import DONTCARE, Move, Update, fold
 from pptod.prompting import plain
 from pptod.schema import Schema
 
@@ -33,6 +34,10 @@ _WHOLE_MESSAGES = {
     }.items()
 }
 _NEGATION = r"(?:\bnot|n't|\bdont|\bno need|\bnever)\b(?: (?:to|need|want|wish|like|you|be|ready|looking|make|a|it))* "
+_ABOUT_THE_ROW = re.compile(r"(?:^|(?<=[.,?!] )|(?<=\band ))(?:does|is|has) (?:it|that|this)\b[^.?!]{0,80}")
+_ANY = re.compile(
+    r"\bany ((?:\w+ ){1,4})(?:is|would be|will) (?:fine|ok|okay|good|do)\b|((?:\b\w+ ){1,3})(?:doesn't|does not) matter"
+)
 _CANCEL = re.compile(r"\bcancel\b")
 _NOT_CANCEL = re.compile(_NEGATION + "cancel")
 _NOT_BOOK = re.compile(_NEGATION + "(?:book|reserv)")
@@ -57,7 +62,26 @@ def reread(update: Update, session: Session, asked: Question | None, schema: Sch
     for move, pattern in _WHOLE_MESSAGES.items():
         if pattern.fullmatch(text):
             return Update("" if move == Move.RESTART else session.topic, moves=(move,))
-    return update
+    return _with_plain_wishes(update, text, session, schema) if update.domain else update
+
+
+def _with_plain_wishes(update: Update, text: str, session: Session, schema: Schema) -> Update:
+    """Adds "does it have parking?" and "any area is fine", which corpora label too seldom for a tracker to learn."""
+    name, domain = update.domain, schema.domains[update.domain]
+    changes = dict(update.changes.get(name, {}))
+    asked = list(update.asked or ())
+    thread = session.thread(name)
+    if thread.offer or thread.mentioned or domain.key in session.state.get(name, {}):
+        for question in _ABOUT_THE_ROW.findall(text):
+            for slot in features_of(question, domain):
+                asked.append(slot)
+                changes.pop(slot, None)  # a question about the row is no constraint
+    for wish in _ANY.findall(text):
+        changes |= {slot: DONTCARE for slot in spoken_of("".join(wish), domain) if slot in domain.search}
+    read = replace(update, changes={**update.changes, name: changes}, asked=tuple(dict.fromkeys(asked)))
+    if (changes, read.asked) == (update.changes.get(name, {}), update.asked):
+        return update
+    return replace(read, moves=tuple(move for move in update.moves or () if move != Move.OFF_TOPIC))
 
 
 def is_plain_yes(message: str, asked: Question) -> bool:

@@ -1,18 +1,18 @@
 """Fills a decoded reply sentence by sentence, and drops each sentence that the data does not bear out."""
 
 import re
-from collections import Counter
 from dataclasses import dataclass
 from itertools import takewhile
 
 from pptod.assistant.facts import constraints
 from pptod.assistant.search import Search
-from pptod.assistant.wording import Sentence, fill, words
+from pptod.assistant.slot_words import features_of, spoken_of
+from pptod.assistant.wording import Sentence, fill
 from pptod.booking import Outcome, booking_values
 from pptod.database import Database
 from pptod.dialogue import COUNT, PLACEHOLDER, REFERENCE, BookingStatus, fold
 from pptod.prompting import Facts
-from pptod.schema import Domain, SlotType
+from pptod.schema import Domain
 
 _MADE_UP = re.compile(
     r"[\d\[\]]|\b(?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred)\b|\bcancel",
@@ -25,7 +25,6 @@ _ASKS = re.compile(
 )
 _BOOKING_WORD = re.compile(r"\b(?:book|reserv)", re.IGNORECASE)
 _NOT_YET = re.compile(r"\b(?:can|could|would|if|need|before|happy to)\b|'d\b", re.IGNORECASE)
-_EMPTY_WORDS = ("a", "is", "has", "have", "of", "to", "for", "in", "with", "from", "that", "booking")
 _SENTENCE_END = re.compile(r"(?<=[.?!])\s+(?=\S)")
 _NEGATIVE = re.compile(r"\b(?:no(?! problem| worries)|not|none|nothing|unable|cannot|without)\b|n't\b", re.IGNORECASE)
 _YES_OR_NO = re.compile(
@@ -103,7 +102,7 @@ def _ground(template: str, evidence: Evidence) -> Grounded | None:
     if evidence.booked.keys() & slots and evidence.facts.booking != BookingStatus.CONFIRMED:
         return None  # an earlier booking's reference would vouch for whatever stands beside it
 
-    features = _features(literal, domain)
+    features = features_of(literal, domain)
     if opening := _YES_OR_NO.match(template):
         answers = {slot: answer for slot, answer in evidence.facts.answers.items() if answer in ("yes", "no")}
         if answers:
@@ -162,7 +161,7 @@ def _denials_hold(template: str, evidence: Evidence) -> bool:
     """A "no" must stand in the clause of each yes-or-no slot, and in none that gives a matching row's value."""
     for clause in _CLAUSE_END.split(template):
         literal = PLACEHOLDER.sub("", clause)
-        features, is_negative = _features(literal, evidence.domain), _NEGATIVE.search(literal)
+        features, is_negative = features_of(literal, evidence.domain), _NEGATIVE.search(literal)
         if features and not is_negative:
             return False
         gives_value = PLACEHOLDER.search(clause) or evidence.database.mentions(evidence.facts.domain, literal)
@@ -173,27 +172,4 @@ def _denials_hold(template: str, evidence: Evidence) -> bool:
 
 def _asks_again(question: str, evidence: Evidence) -> bool:
     """Whether it asks for a value that the user has given. After no match, that is a way to ask for a change."""
-    return evidence.found.matches != 0 and any(
-        slot in evidence.values for slot in _spoken_of(question, evidence.domain)
-    )
-
-
-def _features(literal: str, domain: Domain) -> list[str]:
-    """The yes-or-no columns that a text speaks of."""
-    return [
-        name
-        for name in _spoken_of(literal, domain)
-        if name in domain.columns and domain.columns[name].type == SlotType.BOOLEAN
-    ]
-
-
-def _spoken_of(literal: str, domain: Domain) -> list[str]:
-    """The slots that a text speaks of, known by a word that only their name or description has."""
-    cues = {
-        name: {*words(name).lower().split(), *re.findall(r"[a-z]{4,}", slot.description.lower())}
-        for name, slot in domain.slots.items()
-    }
-    uses = Counter(word for each in cues.values() for word in each)
-    said = {*re.findall(r"[a-z]+", literal.lower()), *re.findall(r"[a-z]+", literal.lower().replace("-", ""))}
-    said -= {*re.findall(r"[a-z]+", domain.description.lower()), *_EMPTY_WORDS}
-    return [name for name in domain.slots if any(uses[word] == 1 for word in cues[name] & said)]
+    return evidence.found.matches != 0 and any(slot in evidence.values for slot in spoken_of(question, evidence.domain))

@@ -5,7 +5,7 @@ from pptod.assistant.facts import UNKNOWN
 from pptod.assistant.grounding import Evidence, ground
 from pptod.assistant.tracking import Heard
 from pptod.assistant.wording import Sentence, fill
-from pptod.dialogue import REFERENCE, BookingStatus, Move
+from pptod.dialogue import COUNT, REFERENCE, BookingStatus, Move
 from pptod.prompting import Amount
 
 
@@ -44,13 +44,19 @@ def compose(template: str, evidence: Evidence, heard: Heard) -> list[Sentence]:
             or (facts.missing and found.is_settled)
             or Move.ANOTHER in heard.moves
         ):
-            statements.insert(0, say(wording.offer(domain)))
+            is_after_count = all(COUNT in each.told for each in kept if not each.is_question) and COUNT in told
+            if is_after_count and not owed and found.matches != 1:
+                statements.append(say(wording.one_of_them(domain)))
+            else:
+                statements.insert(0, say(wording.offer(domain)))
     if not statements and heard.changes.keys() & domain.search.keys() and (found.matches or 0) > 1:
         statements.append(say(wording.FOUND))
     if statements or questions:
         return statements + questions
     if is_closing:
         return [say(wording.GOODBYE)]
+    if evidence.values and heard.is_question:
+        return [say(wording.NO_ANSWER), say(wording.ANYTHING_ELSE)]
     return [say(wording.ANYTHING_ELSE if evidence.values else wording.abilities(evidence.database.schema))]
 
 

@@ -27,6 +27,7 @@ class Heard:
     changes: dict[str, str | None]
     asked: tuple[str, ...]
     moves: frozenset[Move]
+    is_question: bool = False
     unclear: str | None = None  # a slot whose value the state cannot hold
 
 
@@ -57,7 +58,8 @@ def track(session: Session, update: Update, database: Database) -> Heard:
     if session.topic and database.has_table(session.topic):
         naming = _name_change(session, list(changes.get(session.topic, {})), moves, database)
         session.state = Update(session.topic, {session.topic: naming}).apply(session.state)
-    return Heard(difference(before, session.state).get(session.topic, {}), update.asked or (), moves, unclear)
+    changed = difference(before, session.state).get(session.topic, {})
+    return Heard(changed, update.asked or (), moves, session.history[-1].rstrip().endswith("?"), unclear)
 
 
 def _is_copy(text: str, value: str, message: str) -> bool:

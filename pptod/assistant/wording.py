@@ -67,6 +67,7 @@ def for_moves(moves: frozenset[Move], schema: Schema) -> str | None:
 RESTARTED = "All right, let's start over. What are you looking for?"
 FOUND = f"I found [{COUNT}] matches."
 NO_MATCH = "I'm sorry, I found nothing that matches."
+NO_ANSWER = "I'm sorry, I cannot answer that."
 NO_OTHER = "I'm sorry, there is no other match."
 TRY_AGAIN = "Would you like to try something else?"
 ANYTHING_ELSE = "What else can I do for you?"
@@ -83,6 +84,10 @@ def request(domain: Domain, slot: str) -> str:
 
 def offer(domain: Domain) -> str:
     return f"I have [{domain.key}]."
+
+
+def one_of_them(domain: Domain) -> str:
+    return f"One is [{domain.key}]."
 
 
 def answer(domain: Domain, slot: str, value: str | None) -> str:

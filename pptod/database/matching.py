@@ -1,5 +1,6 @@
 """Matches what the model decoded, and what a text names, to the values of tables."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 from anyascii import anyascii
@@ -10,7 +11,9 @@ from pptod.database.spans import Words, copied_span, garbled_span, with_punctuat
 from pptod.database.values import plain, typed_value
 from pptod.database.vocabulary import Vocabulary
 from pptod.dialogue import DONTCARE, fold
-from pptod.schema import Schema, SlotType
+from pptod.schema import Schema, Slot, SlotType
+
+_TWELVE_HOUR_TIME = re.compile(r"\b\d{1,2}(?:[:.]\d\d)? ?[ap]\.?m\b", re.IGNORECASE)
 
 
 def match(
@@ -18,6 +21,8 @@ def match(
 ) -> str:
     slot = schema.domains[domain].slots[name]
     typed = typed_value(slot, text)
+    if slot.type is SlotType.TIME and typed not in (None, DONTCARE):
+        return _time_as_said(slot, str(typed), utterances)
     if typed is not None and (typed == DONTCARE or slot.type is not SlotType.TEXT or slot.values):
         return typed
     if slot.type is not SlotType.TEXT:
@@ -29,6 +34,16 @@ def match(
     if fold(span) != fold(typed or text) and (spellings := _spellings(schema, tables, domain, name, span)):
         return _choose(spellings, span, utterances)
     return span
+
+
+def _time_as_said(slot: Slot, time: str, utterances: Sequence[str]) -> str:
+    """A model that learned from 24-hour times copies "9.30 pm" as 09:30, or turns "7pm" into some other hour."""
+    last = "".join(utterances[-1:])
+    said = [value for text in _TWELVE_HOUR_TIME.findall(last) if (value := typed_value(slot, text))]
+    if not said or time in said or time in _TWELVE_HOUR_TIME.sub("", " ".join(utterances)):
+        return time
+    on_the_dial = [each for each in said if each[3:] == time[3:] and int(each[:2]) % 12 == int(time[:2]) % 12]
+    return next(iter(on_the_dial), said[0] if len(said) == 1 else time)
 
 
 def mentions(vocabularies: Mapping[str, Vocabulary], text: str) -> list[tuple[str, str]]:

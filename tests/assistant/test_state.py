@@ -141,3 +141,23 @@ def test_stock_phrases_do_not_rest_on_the_tracker(talk):
     assert talk("Another one?", "inn: | | bye").entity["name"] == "Gull House"
     assert talk("ok, book it", "inn: | | thanks").response == "What is the time of arrival?"
     assert talk("Start over", "inn: area = south | |").state == {}
+
+
+@pytest.mark.parametrize("update", ["inn: | |", "inn: parking = yes | |", "inn: | | off topic"])
+def test_a_question_about_the_row_is_answered_from_it_whatever_the_tracker_hears(talk, update):
+    talk("North", "inn: area = north | |", "How about [name]?")
+    turn = talk("Does it have parking?", update, "Yes, it does.")
+    assert (turn.state, turn.response) == ({"inn": {"area": "north"}}, "No, it does not have free parking.")
+
+
+@pytest.mark.parametrize("text", ["Any area is fine", "The part of town doesn't matter"])
+def test_a_plain_dontcare_does_not_rest_on_the_tracker(talk, text):
+    assert talk(text).state == {"inn": {"area": "dontcare"}}
+
+
+@pytest.mark.parametrize(
+    ("text", "decoded", "time"),
+    [("At 9.30 pm", "09:30", "21:30"), ("At 7pm", "17:00", "19:00"), ("At 18:00, as I land at 5pm", "18:00", "18:00")],
+)
+def test_a_time_is_the_one_that_was_said(talk, text, decoded, time):
+    assert talk(text, f"inn: time = {decoded} | |").state == {"inn": {"time": time}}
