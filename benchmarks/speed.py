@@ -41,7 +41,7 @@ def main() -> None:
         "turn": lambda: speed_of_turns.one_turn(model, corpus, dialogues[: arguments.turn_dialogues]),
         "length": lambda: speed_of_turns.late_turn(model, dialogues),
         "start": lambda: speed_of_turns.first_reply(model, dialogues[0].turns[0].user),
-        "corpus": lambda: speed_of_turns.whole_corpus(model, dialogues[: arguments.corpus_dialogues]),
+        "corpus": lambda: speed_of_turns.whole_corpus(model, corpus, dialogues[: arguments.corpus_dialogues]),
         "training": lambda: speed_of_training.compare(model, corpus, arguments.training_turns, arguments.seed),
     }
     print("| Measure | System | Figure | Ratio |\n|---|---|---|---|")

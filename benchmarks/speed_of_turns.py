@@ -18,6 +18,7 @@ from pptod.corpora import Corpus
 from pptod.decoding.onnx_runner import thread_count
 from pptod.dialogue import Dialogue
 from pptod.pipeline import TASK
+from pptod.scoring import score
 from pptod.scoring.rollout import predict
 
 
@@ -58,7 +59,7 @@ def one_turn(model: Path, corpus: Corpus, dialogues: Sequence[Dialogue]) -> Iter
             f"A turn (mean of {count})",
             name,
             f"{1000 * totals[name] / count:.0f} ms",
-            f"{totals[name] / totals['pptod']:.1f}",
+            f"{totals[name] / totals['pptod']:.2f}",
         )
 
 
@@ -95,8 +96,8 @@ def first_reply(model: Path, text: str) -> Iterator[Line]:
     yield "Peak memory, 20 turns", "`pptod chat`", f"{int(status['VmHWM'].split()[0]) / 1024:.0f} MB", ""
 
 
-def whole_corpus(model: Path, dialogues: Sequence[Dialogue]) -> Iterator[Line]:
-    cores, trial = thread_count(), dialogues[:24]
+def whole_corpus(model: Path, corpus: Corpus, dialogues: Sequence[Dialogue]) -> Iterator[Line]:
+    cores, trial = thread_count(), dialogues[:16]
     peers = {
         f"CTranslate2 int8, {workers} × {cores // workers} threads, batches of {size}": _on_ctranslate2(
             model, workers=workers, threads=cores // workers, batch_size=size, cut_vocabulary=True
@@ -106,9 +107,19 @@ def whole_corpus(model: Path, dialogues: Sequence[Dialogue]) -> Iterator[Line]:
     best = min(peers, key=lambda name: seconds(predict, peers[name], trial))
     systems = {"pptod": load_assistant(model), best: peers[best]}
     count = sum(len(dialogue.turns) for dialogue in dialogues)
-    totals = {name: seconds(predict, assistant, dialogues) for name, assistant in systems.items()}
-    for name, total in totals.items():
-        yield f"Turns a second ({count} turns)", name, f"{count / total:.1f}", f"{total / totals['pptod']:.1f}"
+    totals = {}
+    for name, assistant in systems.items():
+        started = time.perf_counter()
+        predictions = predict(assistant, dialogues)
+        total = totals[name] = time.perf_counter() - started
+        yield f"Turns a second ({count} turns)", name, f"{count / total:.1f}", f"{total / totals['pptod']:.2f}"
+        scores = score(predictions, corpus, dialogues)
+        yield (
+            "Scores",
+            name,
+            ", ".join(f"{key} {value}" for key, value in scores.items() if isinstance(value, float)),
+            "",
+        )
 
 
 def _vocabulary(cut: bool) -> str:

@@ -74,8 +74,11 @@ class Graph:
         rotation = _hadamard(math.gcd(weight.shape[1], ROTATED_CHANNELS))
         blocks = self.node("Reshape", values, [0, 0, -1, len(rotation)])
         rotated = self.node("Reshape", self.node("MatMul", blocks, rotation), [0, 0, -1])
-        weight = (weight.reshape(-1, len(rotation)) @ rotation).reshape(weight.shape)
-        return self._product(rotated, self.node("ReduceMax", self.node("Abs", rotated), axes=[-1]), 128, weight)
+        return self.unrotated_linear(rotated, rotate(weight, weight.shape[1]))
+
+    def unrotated_linear(self, values: Value, weight: np.ndarray) -> Value:
+        """`values @ weight.T`, where the caller has folded a rotation into the weights that made the values."""
+        return self._product(values, self.node("ReduceMax", self.node("Abs", values), axes=[-1]), 128, weight)
 
     def rectified_linear(self, values: Value, weight: np.ndarray) -> Value:
         """`relu(values) @ weight.T`. Rounding to unsigned bytes is the ReLU, and needs no bit for a sign."""
@@ -119,6 +122,12 @@ def quantize(weight: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     peaks = np.maximum(np.abs(weight).max(axis=1), np.abs(pairs).max(axis=1))
     scales = np.maximum(peaks, TINY) / np.float32(127)
     return np.rint(weight / scales[:, None]).astype(np.int8), scales
+
+
+def rotate(weight: np.ndarray, group: int) -> np.ndarray:
+    """Each row times a Hadamard matrix that mixes no channels across a boundary of `group` channels."""
+    rotation = _hadamard(math.gcd(group, ROTATED_CHANNELS))
+    return (weight.reshape(-1, len(rotation)) @ rotation).reshape(weight.shape)
 
 
 def _hadamard(size: int) -> np.ndarray:

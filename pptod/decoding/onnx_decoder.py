@@ -90,7 +90,7 @@ class _Rows:
         self.scratch = scratch
         self.binding = session.io_binding()
         self.bound_rows = 0
-        self.extra = _padded(extra, max(map(len, extra)))
+        self.extra = _padded(extra, max(map(len, extra)))  # a row's stop token comes first
         _, parts, heads, head_size = memories[0].shape
         # Rounding to 8 bits magnifies a difference in the last bit, so a row's sums must be taken in the same order
         # in any batch. They are if it is padded to whole vectors, and if no pass has just one token a row.
@@ -113,6 +113,11 @@ class _Rows:
         for written, new, drafter in zip(self.written, tokens, self.drafters, strict=False):
             written += new
             drafts.append(drafter(written, count))
+        # What is drafted past the end of every row is not worth checking.
+        count = max(
+            1, *([*draft, stop].index(stop) for draft, stop in zip(drafts, self.extra[:, 0].tolist(), strict=False))
+        )
+        drafts = [draft[:count] for draft in drafts]
         best = self._run([[*new, *draft] for new, draft in zip(tokens, drafts, strict=True)], held, count + 1)
         outputs = []
         for written, draft, chosen in zip(self.written, drafts, best, strict=False):

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from onnx import TensorProto
 
-from pptod.decoding.onnx_builder import Graph, Value, WeightFile
+from pptod.decoding.onnx_builder import Graph, Value, WeightFile, rotate
 from pptod.decoding.saved import SavedT5
 
 SHORTLIST = 8
@@ -47,9 +47,15 @@ class _Stack(Graph):
         epsilon = self.config.layer_norm_epsilon
         return self.node("SimplifiedLayerNormalization", hidden, self.model[name], axis=-1, epsilon=epsilon)
 
+    def matrix(self, name: str) -> np.ndarray:
+        """Attention only averages a head's values, so their rotation is folded into the matrices around it."""
+        if name.endswith("Attention.v"):
+            return rotate(self.model[name].T, self.config.d_kv).T
+        return rotate(self.model[name], self.config.d_kv) if name.endswith("Attention.o") else self.model[name]
+
     def project(self, hidden: Value, layer: str, *names: str) -> Value:
         """Norms the hidden states and applies several of a layer's matrices in one product."""
-        weight = np.concatenate([self.model[f"{layer}.{name}"] for name in names])
+        weight = np.concatenate([self.matrix(f"{layer}.{name}") for name in names])
         return self.linear(self.norm(hidden, f"{layer}.layer_norm"), weight)
 
     def queries_keys_values(self, hidden: Value, layer: str) -> Sequence[Value]:
@@ -60,8 +66,8 @@ class _Stack(Graph):
         heads = self.config.num_heads
         return self.node("MultiHeadAttention", queries, keys, values, "", "", bias, num_heads=heads, scale=1.0)
 
-    def add(self, hidden: Value, values: Value, name: str) -> Value:
-        return self.node("Add", hidden, self.linear(values, self.model[name]))
+    def add(self, hidden: Value, attended: Value, name: str) -> Value:
+        return self.node("Add", hidden, self.unrotated_linear(attended, self.matrix(name)))
 
     def feed_forward(self, hidden: Value, layer: str) -> Value:
         if self.config.feed_forward_proj == "relu":
@@ -69,7 +75,8 @@ class _Stack(Graph):
             return self.node("Add", hidden, self.rectified_linear(inner, self.model[f"{layer}.DenseReluDense.wo"]))
         both = self.project(hidden, layer, "DenseReluDense.wi_0", "DenseReluDense.wi_1")
         gate, inner = self.node_with(self.names(2), "Split", both, axis=-1)
-        return self.add(hidden, self.node("Mul", self.node("FastGelu", gate), inner), f"{layer}.DenseReluDense.wo")
+        gated = self.node("Mul", self.node("FastGelu", gate), inner)
+        return self.node("Add", hidden, self.linear(gated, self.model[f"{layer}.DenseReluDense.wo"]))
 
     def position_bias(self, stack: str) -> Value:
         """From the input `offsets`, (rows, queries, keys), to (rows, heads, queries, keys)."""
@@ -85,7 +92,7 @@ class _Stack(Graph):
 
 class _Encoder(_Stack):
     def write(self, embeddings: TensorProto, path: Path) -> None:
-        """`memory` is every decoder layer's cross-attention keys and values: (1, tokens, layers * 2 * inner size)."""
+        """The output is every decoder layer's cross-attention keys and values: (1, tokens, layers * 2 * inner size)."""
         hidden = self.node("Gather", embeddings, self.input("tokens", np.int64))
         bias = self.position_bias("encoder")
         for index in range(self.config.num_layers):
@@ -94,13 +101,12 @@ class _Encoder(_Stack):
             hidden = self.add(hidden, self.attend(queries, keys, values, bias), f"{own}.SelfAttention.o")
             hidden = self.feed_forward(hidden, feed_forward)
         matrices = [
-            self.model[f"decoder.block.{index}.layer.1.EncDecAttention.{part}"]
+            self.matrix(f"decoder.block.{index}.layer.1.EncDecAttention.{part}")
             for index in range(self.config.decoder_layers)
             for part in "kv"
         ]
         memory = self.linear(self.norm(hidden, "encoder.final_layer_norm"), np.concatenate(matrices))
-        self.node_with(["memory"], "Identity", memory)
-        self.save(path, {"memory": np.float32})
+        self.save(path, {memory: np.float32})
 
 
 class _Decoder(_Stack):

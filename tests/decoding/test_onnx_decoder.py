@@ -33,7 +33,7 @@ def shortfalls(model, source, start, output, allowed):
 
 
 def test_with_exact_products_the_graphs_equal_pytorch(t5, saved, prompts, monkeypatch):
-    monkeypatch.setattr(Graph, "linear", lambda graph, values, weight: graph.node("MatMul", values, weight.T))
+    monkeypatch.setattr(Graph, "unrotated_linear", lambda graph, values, weight: graph.node("MatMul", values, weight.T))
     monkeypatch.setattr(Graph, "rectified_linear", lambda graph, x, weight: graph.linear(graph.node("Relu", x), weight))
     ours, reference = load_decoder(saved, None, "onnx"), TorchDecoder(t5)
     assert ours.decode(requests_for(ours, prompts)) == reference.decode(requests_for(reference, prompts))
