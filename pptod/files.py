@@ -69,6 +69,8 @@ def validate(record: type[Record], content: Any, source: object) -> Record:
         reason = problem["msg"].removeprefix("Value error, ")
         if problem["type"] == "extra_forbidden":
             reason = "unknown key. Check its spelling or remove it"
+        elif problem["type"] == "model_type":
+            reason = "expected keys with their values here"
         place = ".".join(str(part) for part in problem["loc"])
         raise InputError(f"{source}{f', at {place}' if place else ''}: {reason}.") from error
 

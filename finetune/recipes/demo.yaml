@@ -1,7 +1,6 @@
 # What `pptod demo` runs on the bundled example.
 max_minutes: 4.5
 batch_size: 8
-generated_dialogues: 1000
 select_by: loss
 evaluations: 1
 dev_dialogues: 10

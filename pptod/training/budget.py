@@ -14,6 +14,7 @@ from pptod.training.dataset import row_tokens
 from pptod.training.recipe import Recipe
 from pptod.training.trainer import Trainer
 
+_EPOCHS = 5
 _TIMED_STEPS = 6
 _SELECTION_SHARE = 0.08  # the most of the time that dev may take
 _SPARE_SHARE = 0.04  # for saving, and for steps that run slower than the timed ones
@@ -26,7 +27,10 @@ def resolve_length(
 ) -> tuple[int, int]:
     """The number of steps, and of dev dialogues from each corpus. The main process decides for all."""
     if recipe.max_minutes is None:
-        return recipe.max_steps or ceil(recipe.epochs * batches.epoch_rows / recipe.batch_size), recipe.dev_dialogues
+        # Generated dialogues are plentiful, so none need be seen twice.
+        is_generated = recipe.generated_dialogues and all(part.corpus.card == "domain" for part in parts)
+        epochs = recipe.epochs or (1 if is_generated else _EPOCHS)
+        return recipe.max_steps or ceil(epochs * batches.epoch_rows / recipe.batch_size), recipe.dev_dialogues
     seconds = 60 * recipe.max_minutes
     token_seconds = _time_a_token(trainer, batches)
     # One process evaluates alone.

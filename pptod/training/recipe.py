@@ -27,12 +27,12 @@ class Recipe(Strict):
     prompts: str | None = Field(None, description="a prompt set's name or file (default: the backbone's, or compact)")
     tasks: tuple[Task, ...] = Field(tuple(Task), min_length=1, description="those to train, where there are labels")
     fraction: float = Field(1.0, gt=0, le=1, description="the share of the train and dev dialogues to use")
-    generated_dialogues: NonNegativeInt = Field(2000, description="how many to generate for a domain folder")
+    generated_dialogues: NonNegativeInt = Field(1000, description="how many to generate for a domain folder")
     asides: float = Field(0.05, ge=0, le=1, description="the share of turns that also teach an off-topic or like aside")
     seed: int = Field(0, ge=0, lt=2**32, description="of the subset, the order of examples and dropout")
 
-    epochs: Positive = Field(5, description="passes over the data, unless one of the next two is given")
-    max_steps: PositiveInt | None = Field(None, description="the number of optimiser steps")
+    epochs: Positive | None = Field(None, description="passes over the data (default: 5, or 1 over generated data)")
+    max_steps: PositiveInt | None = Field(None, description="the number of optimiser steps, in place of epochs")
     max_minutes: Positive | None = Field(None, description="fit the whole run into this time, selection included")
 
     batch_size: PositiveInt = Field(16, description="encoder inputs a step, over all processes")
