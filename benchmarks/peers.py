@@ -43,12 +43,13 @@ def generate_as_published(t5: torch.nn.Module, examples: Sequence[Example]) -> N
 class CTranslate2Decoder:
     """CTranslate2 in int8 behind pptod's decoding interface, so that it gets the same prompts and the same turn."""
 
-    def __init__(self, model: Path, *, workers: int, threads: int, batch_size: int, cut_vocabulary: bool) -> None:
+    def __init__(self, model: Path, *, workers: int, threads: int, batch_size: int) -> None:
         self._tokenizer = read_checkpoint(model).tokenizer
         self._translator = ctranslate2.Translator(
             str(_converted(model)), compute_type="int8", inter_threads=workers, intra_threads=threads
         )
-        self._options = {"max_batch_size": batch_size, "use_vmap": cut_vocabulary, "beam_size": 1}
+        # No vocabulary map: with one, these requests came out wrong.
+        self._options = {"max_batch_size": batch_size, "beam_size": 1}
 
     def encode(self, inputs: Sequence[Sequence[int]]) -> list[list[str]]:
         """It has no way to keep an encoded input, so each request encodes its own."""
@@ -74,14 +75,8 @@ class CTranslate2Decoder:
 
 @cache
 def _converted(model: Path) -> Path:
-    """With a vocabulary map that allows what pptod's output layer does: the targets' tokens and the input's."""
     folder = cache_folder() / "benchmarks" / f"ctranslate2-{(model / 'model.safetensors').stat().st_mtime_ns}"
     if not folder.exists():
-        checkpoint = read_checkpoint(model)
-        pieces = checkpoint.tokenizer.get_vocab()
-        always = {*map(checkpoint.tokenizer.id_to_token, checkpoint.manifest.vocabulary)}
         with staged(folder) as staging:
             ctranslate2.converters.TransformersConverter(str(model)).convert(str(staging), quantization="int8")
-            lines = ["\t" + " ".join(always), *(f"{piece}\t{piece}" for piece in pieces)]
-            (staging / "vmap.txt").write_text("\n".join(lines) + "\n", encoding="utf-8")
     return folder

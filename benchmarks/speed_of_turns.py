@@ -4,7 +4,6 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
-from itertools import product
 from pathlib import Path
 from statistics import fmean
 
@@ -33,9 +32,9 @@ def one_turn(model: Path, corpus: Corpus, dialogues: Sequence[Dialogue]) -> Iter
     """The systems take turns dialogue by dialogue, so a drift in the machine's speed touches all alike."""
     ours, t5 = pipeline(TASK, model=str(model)), AutoModelForSeq2SeqLM.from_pretrained(model, dtype=torch.float32)
     bots = {"pptod": ours}
-    for threads, cut in product({1, thread_count()}, (False, True)):
-        bot = bots[f"CTranslate2 int8, {threads} threads, {_vocabulary(cut)}"] = pipeline(TASK, model=str(model))
-        bot.assistant = _on_ctranslate2(model, workers=1, threads=threads, batch_size=0, cut_vocabulary=cut)
+    for threads in {1, thread_count()}:
+        bot = bots[f"CTranslate2 int8, {threads} threads"] = pipeline(TASK, model=str(model))
+        bot.assistant = _on_ctranslate2(model, workers=1, threads=threads, batch_size=0)
 
     def as_published(turns: Sequence[Sequence[object]]) -> None:
         torch.set_num_threads(thread_count())  # CTranslate2 changes it for the whole process
@@ -100,7 +99,7 @@ def whole_corpus(model: Path, corpus: Corpus, dialogues: Sequence[Dialogue]) -> 
     cores, trial = thread_count(), dialogues[:16]
     peers = {
         f"CTranslate2 int8, {workers} × {cores // workers} threads, batches of {size}": _on_ctranslate2(
-            model, workers=workers, threads=cores // workers, batch_size=size, cut_vocabulary=True
+            model, workers=workers, threads=cores // workers, batch_size=size
         )
         for workers, size in {(cores, 8), (cores, 24), (1, 24)}
     }
@@ -120,10 +119,6 @@ def whole_corpus(model: Path, corpus: Corpus, dialogues: Sequence[Dialogue]) -> 
             ", ".join(f"{key} {value}" for key, value in scores.items() if isinstance(value, float)),
             "",
         )
-
-
-def _vocabulary(cut: bool) -> str:
-    return "vocabulary map" if cut else "whole vocabulary"
 
 
 def _on_ctranslate2(model: Path, **settings: int) -> Assistant:
