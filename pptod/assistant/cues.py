@@ -21,8 +21,10 @@ _ASSENT = _words(
 _REFUSAL = _words("no nope nah not dont never stop")
 _COURTESY = _words(
     "please thanks thank you very much so a lot cheers that thats this it its is all everything looks sounds seems "
-    "works to me for us on and then lets would be of indeed now just what i want the one details are bye"
+    "works to me for us on and then lets would be of indeed now just i want the one details are bye"
 )
+# People often leave the question mark out.
+_QUESTION = re.compile(r"\?|\b(?:is|are|would) (?:it|that|this|the|you|everything|all the)\b|\bdo (?:i|you)\b")
 _VERBS = {"book": _words("book reserve"), "cancel": _words("cancel")}
 _WHOLE_MESSAGES = {
     move: re.compile(rf"(?:(?:ok|okay|yes|great|please)\W+)*(?:{phrase})(?:\W+(?:please|then))?\W*")
@@ -88,7 +90,7 @@ def is_plain_yes(message: str, asked: Question) -> bool:
     """Every word is one of assent or courtesy. Any other might be a condition or a change that the tracker missed."""
     text = plain(message).lower().replace("of course", "yes")
     agreeing = _ASSENT | _VERBS[asked.action]
-    return "?" not in text and bool(_words(text) & agreeing) and _words(text) <= agreeing | _COURTESY
+    return not _QUESTION.search(text) and bool(_words(text) & agreeing) and _words(text) <= agreeing | _COURTESY
 
 
 def forbids_booking(message: str) -> bool:
