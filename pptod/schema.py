@@ -26,6 +26,9 @@ class Slot(Strict):
     match: Literal["equal", "at_least", "at_most"] = "equal"  # how a row's cell compares with the user's value
     values: tuple[str, ...] = ()  # the only values allowed, if any are listed
     synonyms: dict[str, tuple[str, ...]] = {}  # a value and other ways to say it
+    unit: str = ""  # said after a value
+    min: str | None = None  # inclusive, in the slot's type
+    max: str | None = None
     column: str | None = None  # the table's column, where it is not named like the slot
     unless: str | None = None  # a booking does not need this slot once that other one has a value
 
@@ -49,6 +52,8 @@ class Domain(Strict):
     inform: dict[str, Slot] = {}
     book: dict[str, Slot] = {}
     returns: dict[str, Slot] = {}  # what a booking gives back besides its reference
+    order_by: str | None = None  # the column by which rows are offered; a leading minus reverses it
+    timezone: str | None = None  # of "today" and "next Friday" (default: the machine's)
     confirm: bool = True
     keep_booked: bool = False  # leave a booking's values in the state once it is made
     count_buckets: tuple[int, int] = (1, 3)  # the most rows that count as "one" and as "a few"

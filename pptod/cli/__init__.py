@@ -25,6 +25,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         report = getattr(import_module(f"pptod.cli.{module}"), function)(arguments)
         if report is not None:
             print(json.dumps(report) if arguments.json else as_text(report), flush=True)
+            if report.get(arguments.fails_on):
+                return 1
     except InputError as error:
         print(f"pptod: {error}", file=sys.stderr)
         return 2

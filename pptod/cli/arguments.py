@@ -7,6 +7,8 @@ from typing import NoReturn, get_origin
 
 from pptod import __version__
 from pptod.errors import InputError
+from pptod.files import Strict
+from pptod.serving.settings import Settings
 from pptod.training.recipe import Recipe
 
 
@@ -28,12 +30,17 @@ def parse(argv: Sequence[str] | None) -> Namespace:
 
     def command(name: str, run: str, summary: str, reports: bool = True) -> ArgumentParser:
         added = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
-        added.set_defaults(run=run)
+        added.set_defaults(run=run, fails_on=None)
         if reports:
             added.add_argument("--json", action="store_true", help="print the result as one JSON object")
         return added
 
     command("demo", "demo:run", "Train on the bundled example, show a conversation, then chat", reports=False)
+
+    init = command("init", "init:run", "Draft a domain.yaml from a table")
+    init.add_argument("table", metavar="TABLE", help="a CSV, TSV, JSON, xlsx or SQLite file, or a table of --database")
+    init.add_argument("--database", metavar="URL", help="a SQLAlchemy URL; write a password as ${VARIABLE}")
+    init.add_argument("--output", type=Path, metavar="FILE", help="default: domain.yaml beside the table")
 
     inspect = command("inspect", "inspect:run", "Check and count data, and show it as the model reads it")
     _add_data(inspect)
@@ -53,7 +60,33 @@ def parse(argv: Sequence[str] | None) -> Namespace:
     score.add_argument("predictions", type=Path, metavar="PREDICTIONS", help="in the standard evaluator's format")
     _add_data(score, split=True)
 
-    _add_model(command("chat", "chat:run", "Talk to a model; with piped input, one reply a line", reports=False))
+    chat = command("chat", "chat:run", "Talk to a model; with piped input, one reply a line", reports=False)
+    _add_model(chat)
+    _add_store(chat)
+
+    simulate = command("simulate", "simulate:run", "Talk to a model as users with goals, and judge its replies")
+    _add_model(simulate)
+    simulate.add_argument("--dialogues", type=_count, default=100, metavar="N", help="default: 100")
+    simulate.add_argument("--seed", type=int, default=0, help="of the goals and the wordings (default: 0)")
+    simulate.add_argument("--report", type=Path, metavar="FILE", help="the HTML report (default: simulation.html)")
+    simulate.add_argument("--wordings", type=Path, metavar="DATA", help="speak in this labelled corpus's utterances")
+
+    test = command("test", "test:run", "Replay example conversations against their expected states")
+    _add_model(test)
+    test.add_argument("file", type=Path, metavar="FILE", help="conversations, as in dialogues.jsonl")
+    test.set_defaults(fails_on="failed")
+
+    serve = command("serve", "serve:run", "Serve a model over HTTP, with a chat page", reports=False)
+    _add_model(serve)
+    _add_store(serve)
+    _add_fields(serve, Settings)
+
+    bookings = command("bookings", "bookings:run", "List, export and cancel bookings")
+    bookings.add_argument("action", nargs="?", choices=("list", "export", "cancel"), default="list")
+    bookings.add_argument("target", nargs="?", metavar="FILE|REFERENCE", help="where to export, or what to cancel")
+    bookings.add_argument("--model", type=Path, help="whose back end cancels, if that is a function or a webhook")
+    bookings.add_argument("--domain", type=Path, metavar="FILE", help="the same, by its domain.yaml")
+    _add_store(bookings)
     return parser.parse_args(argv)
 
 
@@ -69,11 +102,20 @@ def _add_model(parser: ArgumentParser) -> None:
     parser.add_argument("--backend", choices=("auto", "onnx", "torch"), default="auto", help="auto is onnx on a CPU")
 
 
+def _add_store(parser: ArgumentParser) -> None:
+    parser.add_argument("--store", metavar="URL", help="where bookings are kept: a SQLite file or a SQLAlchemy URL")
+
+
 def _add_recipe(parser: ArgumentParser) -> None:
     parser.add_argument("--recipe", default="default", help="a bundled recipe's name or a YAML file; flags override it")
-    for name, field in Recipe.model_fields.items():
+    _add_fields(parser, Recipe)
+
+
+def _add_fields(parser: ArgumentParser, record: type[Strict]) -> None:
+    """A flag for each field. The record checks the values."""
+    for name, field in record.model_fields.items():
         is_list = get_origin(field.annotation) is tuple
         default = " ".join(field.default) if is_list and not field.is_required() else field.default
-        shown = "" if field.is_required() or default is None else f" (default: {default})"
+        shown = "" if field.is_required() or default in (None, "") else f" (default: {default})"
         flag = "--" + name.replace("_", "-")
         parser.add_argument(flag, nargs="+" if is_list else None, default=SUPPRESS, help=f"{field.description}{shown}")
