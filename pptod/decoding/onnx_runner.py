@@ -9,6 +9,8 @@ from typing import TypeVar
 
 import onnxruntime
 
+from pptod.cores import core_count
+
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
@@ -47,4 +49,4 @@ def thread_count() -> int:
     asked = os.environ.get("OMP_NUM_THREADS", "").partition(",")[0].strip()
     if asked.isdecimal() and int(asked) > 0:
         return int(asked)
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return core_count()
