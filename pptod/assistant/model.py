@@ -18,6 +18,7 @@ Memories = dict[tuple[int, ...], Memory]
 class Understanding:
     intent: str | None
     update: Update
+    confidence: float | None = None  # that the likeliest known intent is right, from 0 to 1
 
 
 @dataclass(frozen=True)
