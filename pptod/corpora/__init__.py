@@ -2,15 +2,15 @@
 
 from pathlib import Path
 
-from pptod.corpora import clinc, domain_folder, messages, multiwoz, sgd
+from pptod.corpora import clinc, domain_folder, messages, multiwoz, sgd, snips, taskmaster
 from pptod.corpora.cards import Card, read_card
-from pptod.corpora.corpus import Corpus
+from pptod.corpora.corpus import OUT_OF_SCOPE, Corpus
 from pptod.errors import InputError
 
-__all__ = ["Card", "Corpus", "open_corpus", "read_card"]
+__all__ = ["OUT_OF_SCOPE", "Card", "Corpus", "open_corpus", "read_card"]
 
 # The most particular layout first.
-_READERS = (multiwoz, sgd, clinc, domain_folder, messages)
+_READERS = (multiwoz, sgd, clinc, snips, taskmaster, domain_folder, messages)
 
 
 def open_corpus(path: Path) -> Corpus:

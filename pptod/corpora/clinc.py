@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pydantic import RootModel
 
-from pptod.corpora.corpus import Corpus
+from pptod.corpora.corpus import OUT_OF_SCOPE, Corpus
 from pptod.dialogue import Dialogue, Turn
 from pptod.files import read_json, validate
 from pptod.schema import Schema
@@ -27,13 +27,12 @@ def recognises(path: Path) -> bool:
 
 def read(path: Path) -> Corpus:
     file = _file(path) or path
-    parts = validate(_Parts, read_json(file), file).root
-    splits = {split: partial(_dialogues, parts[part], part) for split, part in _SPLITS.items() if part in parts}
-    corpus = Corpus(path.name, Schema(), splits, card="clinc150")
-    corpus.skipped["out of scope"] = sum(len(pairs) for part, pairs in parts.items() if part.startswith("oos_"))
-    return corpus
+    parts = validate(_Parts, read_json(file), file)
+    splits = {split: partial(_dialogues, parts, part) for split, part in _SPLITS.items() if part in parts.root}
+    return Corpus(path.name, Schema(), splits, card="clinc150")
 
 
-def _dialogues(pairs: list[tuple[str, str]], part: str) -> Iterator[Dialogue]:
-    for number, (text, intent) in enumerate(pairs):
+def _dialogues(parts: _Parts, part: str) -> Iterator[Dialogue]:
+    strays = [(text, OUT_OF_SCOPE) for text, _ in parts.root.get(f"oos_{part}", ())]
+    for number, (text, intent) in enumerate(parts.root[part] + strays):
         yield Dialogue(f"{part}-{number}", (Turn(text, intent=intent),))

@@ -1,7 +1,7 @@
 """What every reader returns."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from pptod.database import Database
@@ -9,20 +9,57 @@ from pptod.dialogue import Dialogue
 from pptod.errors import InputError
 from pptod.schema import Schema
 
+OUT_OF_SCOPE = "out_of_scope"
+"""The intent of a message that no known label fits."""
+
+
+@dataclass(frozen=True)
+class Skip:
+    """What a reader yields in place of a record that it cannot use."""
+
+    reason: str
+
+
+Split = Callable[[], Iterator[Dialogue]]
+Records = Callable[[], Iterable[Dialogue | Skip]]
+
 
 @dataclass(frozen=True)
 class Corpus:
     name: str
     schema: Schema
     # "train", "dev" and "test", those that exist. Each call reads the split anew, one dialogue at a time.
-    splits: Mapping[str, Callable[[], Iterator[Dialogue]]]
+    splits: Mapping[str, Split]
     database: Database | None = None
     card: str | None = None  # the name of its card in `pretrain_corpora/`
     note: str | None = None  # printed beside any score on it
-    # Reasons and counts, which grow as splits are read.
+    # Reasons and counts, which grow as splits are read for the first time.
     skipped: Counter[str] = field(default_factory=Counter)
+
+    @classmethod
+    def of(cls, name: str, schema: Schema, records: Mapping[str, Records], card: str | None = None) -> "Corpus":
+        """A corpus whose readers may skip records."""
+        skipped: Counter[str] = Counter()
+        splits = {split: counting(read, skipped) for split, read in records.items()}
+        return cls(name, schema, splits, card=card, skipped=skipped)
 
     def dialogues(self, split: str) -> Iterator[Dialogue]:
         if split not in self.splits:
             raise InputError(f"{self.name} has no {split} split. It has: {', '.join(self.splits)}.")
         return self.splits[split]()
+
+
+def counting(read: Records, skipped: Counter[str]) -> Split:
+    """The dialogues of `read`. Each of its skips is added to `skipped` once, however often it is read."""
+    counted = 0
+
+    def dialogues() -> Iterator[Dialogue]:
+        nonlocal counted
+        for position, record in enumerate(read(), 1):
+            if isinstance(record, Dialogue):
+                yield record
+            elif position > counted:
+                counted = position
+                skipped[record.reason] += 1
+
+    return dialogues
