@@ -11,12 +11,12 @@ from itertools import islice, product
 from pathlib import Path
 
 from pptod.assistant import load_assistant
-from pptod.checkpoint import MANIFEST, write_yaml
+from pptod.checkpoint import write_yaml
 from pptod.corpora import open_corpus
 from pptod.prompting import load_prompt_set
 from pptod.scoring import score
 from pptod.scoring.rollout import predict
-from pptod.training.recipe import UNFINISHED, Recipe
+from pptod.training.recipe import Recipe, is_finished
 from pptod.training.run import train
 
 MODES = {"plug-and-play": "paper", "cascaded": "cascaded"}
@@ -37,7 +37,7 @@ def main() -> None:
     print("| Generation | Database input | ms a turn | Inform | Success | BLEU | Combined |\n|" + "---|" * 7)
     for mode, with_database in product(MODES, (True, False)):
         folder = arguments.output / f"{mode}-{'with' if with_database else 'without'}-database"
-        if not (folder / MANIFEST).is_file() or (folder / UNFINISHED).exists():
+        if not is_finished(folder):
             _train(MODES[mode], with_database, arguments.data, folder, arguments.steps)
         assistant = load_assistant(folder)
         scores = score(predict(assistant, dialogues), corpus, dialogues)

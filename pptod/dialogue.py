@@ -26,6 +26,11 @@ def fold(text: str) -> str:
     return re.sub(r"[^a-z0-9]", "", anyascii(text).lower())
 
 
+def words(name: str) -> str:
+    """A name from a schema as a person would write it: `start_time` and `startTime` are "start time"."""
+    return " ".join(re.findall(r"[^\W_]+(?:['-][^\W_]+)*", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))).lower()
+
+
 class Move(StrEnum):
     """What a user is doing, besides giving values and asking about slots."""
 
@@ -70,6 +75,7 @@ class Turn:
     intent: str | None = None
     domain: str | None = None  # the active one; "" while there is none
     state: State | None = None  # the whole state after this message
+    said: Mapping[str, str] = field(default_factory=dict)  # the message's words for values of the active domain
     asked: tuple[str, ...] | None = None  # slots of the active domain
     moves: tuple[Move, ...] | None = None
 

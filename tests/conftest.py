@@ -1,8 +1,14 @@
 import os
+import shutil
+import socket
 import subprocess
+import tempfile
+import uuid
+from functools import partial
 from pathlib import Path
 
 import pytest
+import sqlalchemy
 
 from pptod import bundled
 
@@ -13,6 +19,7 @@ SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
 def private_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("PPTOD_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("PPTOD_STORE", str(tmp_path_factory.mktemp("store") / "pptod.sqlite"))
         yield
 
 
@@ -31,6 +38,38 @@ def corpora(tmp_path_factory):
         return unpacked / name
 
     return find
+
+
+@pytest.fixture(scope="session")
+def postgres_server():
+    """A throw-away PostgreSQL on a free loopback port: its URL, without a database."""
+    initdb = shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None)
+    if initdb is None:
+        pytest.skip("needs PostgreSQL's programs")
+    programs = Path(initdb).resolve().parent
+    user = "nobody" if os.geteuid() == 0 else None  # it refuses to run as root
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    with tempfile.TemporaryDirectory() as folder:
+        if user:
+            shutil.chown(folder, user)
+        run = partial(subprocess.run, user=user, cwd=folder, check=True, stdout=subprocess.DEVNULL)
+        run([programs / "initdb", "-D", "data", "-U", "test", "-A", "trust", "-E", "UTF8", "--no-sync"])
+        options = f"-h 127.0.0.1 -p {port} -k {folder} -F"
+        run([programs / "pg_ctl", "start", "-D", "data", "-l", "log", "-o", options])
+        yield f"postgresql+psycopg://test@127.0.0.1:{port}"
+        run([programs / "pg_ctl", "stop", "-D", "data", "-m", "immediate"])
+
+
+@pytest.fixture
+def postgres(postgres_server):
+    """The URL of a new, empty database."""
+    name = f"test_{uuid.uuid4().hex}"
+    engine = sqlalchemy.create_engine(f"{postgres_server}/postgres", isolation_level="AUTOCOMMIT")
+    with engine.connect() as connection:
+        connection.exec_driver_sql(f"CREATE DATABASE {name}")
+    engine.dispose()
+    return f"{postgres_server}/{name}"
 
 
 @pytest.fixture(scope="session")

@@ -9,7 +9,7 @@ from pptod import __version__
 from pptod.errors import InputError
 from pptod.files import Strict
 from pptod.serving.settings import Settings
-from pptod.training.recipe import Recipe
+from pptod.training.recipe import PLAIN_BACKBONE, Recipe
 
 
 class _Parser(ArgumentParser):
@@ -45,7 +45,7 @@ def parse(argv: Sequence[str] | None) -> Namespace:
     inspect = command("inspect", "inspect:run", "Check and count data, and show it as the model reads it")
     _add_data(inspect)
     inspect.add_argument("--prompts", default="compact", help="a prompt set's name or file (default: compact)")
-    inspect.add_argument("--backbone", default=Recipe.model_fields["backbone"].default, help="whose tokenizer to use")
+    inspect.add_argument("--backbone", default=PLAIN_BACKBONE, help="whose tokenizer to use")
 
     _add_recipe(command("pretrain", "train:run", "Train one model on several corpora, each on the labels it has"))
     _add_recipe(command("finetune", "train:run", "Train an assistant on a corpus or on your own domain"))
@@ -114,7 +114,7 @@ def _add_recipe(parser: ArgumentParser) -> None:
 def _add_fields(parser: ArgumentParser, record: type[Strict]) -> None:
     """A flag for each field. The record checks the values."""
     for name, field in record.model_fields.items():
-        is_list = get_origin(field.annotation) is tuple
+        is_list = get_origin(field.annotation) in (tuple, dict)
         default = " ".join(field.default) if is_list and not field.is_required() else field.default
         shown = "" if field.is_required() or default in (None, "") else f" (default: {default})"
         flag = "--" + name.replace("_", "-")

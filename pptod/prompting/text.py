@@ -4,6 +4,8 @@ from functools import lru_cache
 
 from anyascii import anyascii
 
+from pptod.dialogue import words
+
 # The printable ASCII that T5 has no token for. Without `<`, no text can spell a control token either.
 _STAND_INS = str.maketrans({"<": "(", "{": "(", "}": ")", "\\": "/", "`": "'", "~": "-", "^": " "})
 _STAND_INS |= dict.fromkeys((*range(32), 127), " ")
@@ -16,5 +18,5 @@ def plain(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def label(name: str) -> str:
-    """A domain, slot or intent name as words."""
-    return plain(name.replace("_", " ")).lower()
+    """A domain, slot or intent name as a prompt shows it."""
+    return plain(words(name)).lower()

@@ -2,9 +2,9 @@
 
 from random import Random
 
-from pptod.dialogue import Move
+from pptod.dialogue import Move, words
 from pptod.simulation.acts import Says
-from pptod.simulation.phrasebook import phrasebook, words
+from pptod.simulation.phrasebook import phrasebook
 
 _SHARES = {(Says.OFF_TOPIC, Move.OFF_TOPIC): 5, (Says.RESTART, Move.RESTART): 1, (Says.HUMAN, Move.HUMAN): 1}
 _ANOTHER = {(Says.ANOTHER, Move.ANOTHER): 6}

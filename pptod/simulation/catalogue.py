@@ -4,8 +4,9 @@ import re
 from dataclasses import dataclass
 
 from pptod.database import Database, typed_value
+from pptod.dialogue import words
 from pptod.schema import Domain, Slot, SlotType
-from pptod.simulation.phrasebook import Kind, phrasebook, words
+from pptod.simulation.phrasebook import Kind, phrasebook
 
 _MOST_LABEL_WORDS = 4
 _VERB = re.compile(r"^(has|is) ")

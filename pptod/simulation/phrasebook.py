@@ -8,6 +8,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from pptod.dialogue import words
 from pptod.files import Strict, read_yaml, validate
 from pptod.schema import Slot, SlotType
 from pptod.simulation.acts import Says
@@ -50,11 +51,6 @@ class Phrasebook(Strict):
         while "(" in phrase:
             phrase = _ALTERNATIVES.sub(lambda found: rng.choice(found[1].split("|")), phrase)
         return phrase
-
-
-def words(name: str) -> str:
-    """A name from a schema as a person would write it: `start_time` and `startTime` are "start time"."""
-    return " ".join(re.findall(r"[^\W_]+(?:['-][^\W_]+)*", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))).lower()
 
 
 @cache

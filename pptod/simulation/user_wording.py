@@ -5,10 +5,11 @@ from collections.abc import Callable, Mapping, Sequence
 from random import Random
 from typing import cast
 
+from pptod.dialogue import words
 from pptod.schema import SlotType
 from pptod.simulation.acts import Message, Says, UserAct
 from pptod.simulation.catalogue import Attribute, Catalogue
-from pptod.simulation.phrasebook import Form, Kind, phrasebook, words
+from pptod.simulation.phrasebook import Form, Kind, phrasebook
 from pptod.simulation.spelling import mistype, spell
 
 _FIELD = re.compile(r"\{([a-z]+)\}")

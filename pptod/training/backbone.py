@@ -10,6 +10,7 @@ from transformers import AutoConfig, AutoTokenizer, T5ForConditionalGeneration
 from pptod.checkpoint import MANIFEST, PROMPTS
 from pptod.errors import InputError
 from pptod.prompting import PromptSet, load_prompt_set
+from pptod.training.adapter import base_of, with_adapter
 
 
 def choose_prompts(backbone: str, name: str | None) -> PromptSet:
@@ -19,6 +20,7 @@ def choose_prompts(backbone: str, name: str | None) -> PromptSet:
 
 
 def load_tokenizer(backbone: str, prompts: PromptSet) -> Any:
+    backbone = base_of(backbone)
     try:
         model_type = AutoConfig.from_pretrained(backbone).model_type
         if model_type != "t5":
@@ -35,7 +37,13 @@ def load_tokenizer(backbone: str, prompts: PromptSet) -> Any:
     return tokenizer
 
 
-def load_model(backbone: str, tokenizer: Any, dropout: float) -> Any:
+def load_model(backbone: str, tokenizer: Any, dropout: float, adapter_rank: int | None = None) -> Any:
+    """A plain T5 with the backbone's adapter merged in; or, given a rank, a T5 of which only an adapter trains."""
+    base = base_of(backbone)
+    return with_adapter(_load_t5(base, tokenizer, dropout), backbone, adapter_rank)
+
+
+def _load_t5(backbone: str, tokenizer: Any, dropout: float) -> Any:
     try:
         model = T5ForConditionalGeneration.from_pretrained(backbone, dropout_rate=dropout, dtype=torch.float32)
     except (OSError, SafetensorError) as error:

@@ -1,39 +1,59 @@
 """Which rows each step trains on. A step's batch depends on the seed and the step's number alone."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from math import ceil
 
 import datasets
 import numpy as np
 
-from pptod.training.dataset import Row, row_tokens
+from pptod.training.dataset import TASKS, Row, labelled_tasks, row_tokens, with_tasks
+
+
+@dataclass(frozen=True)
+class Share:
+    """What an epoch takes of one corpus."""
+
+    draws: int  # of rows, each once before any comes twice
+    chances: tuple[float, ...] = (1.0,) * len(TASKS)  # that a drawn row keeps each task
 
 
 class Batches:
     """An endless stream of shuffled epochs, so every batch is full and no row is left out."""
 
-    def __init__(self, parts: Sequence[datasets.Dataset], weights: Sequence[float], size: int, seed: int) -> None:
+    def __init__(self, parts: Sequence[datasets.Dataset], shares: Sequence[Share], size: int, seed: int) -> None:
         self._rows = datasets.concatenate_datasets(list(parts))
-        self._lengths = [len(part) for part in parts]
-        self._draws = [ceil(len(part) * weight) for part, weight in zip(parts, weights, strict=True)]
+        self._labelled = [labelled_tasks(part) for part in parts]
+        self._shares = shares
         self._size = size
         self._seed = seed
-        self._order = lru_cache(maxsize=2)(self._shuffle)
-        self.epoch_rows = sum(self._draws)
+        self._epoch = lru_cache(maxsize=2)(self._draw)
+        self.epoch_rows = len(self._epoch(0)[0])
 
     def __getitem__(self, step: int) -> list[Row]:
-        places = (divmod(place, self.epoch_rows) for place in range(step * self._size, (step + 1) * self._size))
-        return [self._rows[int(self._order(epoch)[index])] for epoch, index in places]
-
-    def _shuffle(self, epoch: int) -> np.ndarray:
-        random = np.random.default_rng((self._seed, epoch))
-        starts = np.cumsum([0, *self._lengths])
-        parts = [
-            start + np.resize(random.permutation(length), draws)
-            for start, length, draws in zip(starts, self._lengths, self._draws, strict=False)
+        return [
+            self._row(*divmod(place, self.epoch_rows)) for place in range(step * self._size, (step + 1) * self._size)
         ]
-        return random.permutation(np.concatenate(parts))
+
+    def _row(self, epoch: int, place: int) -> Row:
+        order, kept = self._epoch(epoch)
+        place %= len(order)  # where tasks are left out by chance, epochs differ a little in length
+        return with_tasks(self._rows[int(order[place])], kept[place])
+
+    def _draw(self, epoch: int) -> tuple[np.ndarray, np.ndarray]:
+        """The epoch's rows in order, and the tasks that each keeps: (rows,) and (rows, tasks)."""
+        random = np.random.default_rng((self._seed, epoch))
+        orders, kept, start = [], [], 0
+        for labelled, share in zip(self._labelled, self._shares, strict=True):
+            order = np.resize(random.permutation(len(labelled)), share.draws)
+            tasks = labelled[order] & (random.random((share.draws, len(TASKS)), np.float32) < share.chances)
+            tasks[0] = labelled[order[0]]  # so that no epoch is empty
+            orders.append(start + order[tasks.any(1)])
+            kept.append(tasks[tasks.any(1)])
+            start += len(labelled)
+        shuffled = random.permutation(sum(map(len, orders)))
+        return np.concatenate(orders)[shuffled], np.concatenate(kept)[shuffled]
 
 
 def micro_batches(rows: Sequence[Row], tokens: int, processes: int = 1) -> list[list[Row]]:

@@ -5,6 +5,7 @@ import time
 from bisect import bisect
 from collections.abc import Sequence
 from math import ceil
+from statistics import fmean
 
 from accelerate.utils import broadcast_object_list
 
@@ -16,6 +17,7 @@ from pptod.training.trainer import Trainer
 
 _EPOCHS = 5
 _TIMED_STEPS = 6
+_SIZED_STEPS = 100
 _SELECTION_SHARE = 0.08  # the most of the time that dev may take
 _SPARE_SHARE = 0.04  # for saving, and for steps that run slower than the timed ones
 # What a dev turn costs, in training turns. A loss needs one pass; a score needs a pass for each token.
@@ -48,8 +50,8 @@ def resolve_length(
             f"Reading the data took much of the {recipe.max_minutes:g} minutes, so this run ends late.", file=sys.stderr
         )
         left = seconds / 2
-    row_size = sum(part.weight * part.tally.tokens for part in parts) / batches.epoch_rows
-    steps = max(1, int(left / (token_seconds * row_size * recipe.batch_size)))
+    step_tokens = fmean(sum(map(row_tokens, batches[number])) for number in range(_SIZED_STEPS))
+    steps = max(1, int(left / (token_seconds * step_tokens)))
     steps, dev_dialogues = broadcast_object_list([min(steps, recipe.max_steps or steps), dev_dialogues])
     return steps, dev_dialogues
 

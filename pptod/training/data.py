@@ -14,7 +14,7 @@ from tokenizers import Tokenizer
 from tqdm import tqdm
 
 from pptod.checkpoint import Manifest
-from pptod.corpora import Corpus, read_card
+from pptod.corpora import Corpus, open_corpus
 from pptod.decoding.drafts import ORDER, common_phrases
 from pptod.dialogue import Dialogue, Task, Turn
 from pptod.errors import InputError
@@ -35,7 +35,6 @@ class Part:
     prompter: Prompter
     rows: datasets.Dataset
     tally: Tally
-    weight: float
     dev: list[Dialogue]  # shuffled, so that any first few are a fair sample
 
 
@@ -44,7 +43,14 @@ def prepare(
 ) -> list[Part]:
     tasks = [task for task in recipe.tasks if task in prompts.tasks]
     parts = []
-    corpora = choose_splits(corpora, recipe.fraction, recipe.generated_dialogues, recipe.seed)
+    corpora = choose_splits(
+        corpora,
+        fraction=recipe.fraction,
+        generated=recipe.generated_dialogues,
+        seed=recipe.seed,
+        shots=recipe.shots,
+        excluded=[open_corpus(path) for path in recipe.exclude],
+    )
     unlabelled = _unlabelled_fields(corpora)
     for corpus in corpora:
         prompter, tally = Prompter(prompts, tokenizer, corpus.schema), Tally()
@@ -60,8 +66,7 @@ def prepare(
         dev = [_with_empty(dialogue, unlabelled) for dialogue in corpus.dialogues("dev")]
         check_dialogues(dev, corpus.name)
         dev = random.Random(recipe.seed).sample(dev, min(len(dev), recipe.dev_dialogues))
-        card = read_card(corpus)
-        parts.append(Part(corpus, prompter, rows, tally, card.weight if card else 1.0, dev))
+        parts.append(Part(corpus, prompter, rows, tally, dev))
     return parts
 
 

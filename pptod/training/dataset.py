@@ -6,11 +6,12 @@ from array import array
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import groupby, takewhile
+from itertools import compress, groupby, takewhile
 from operator import itemgetter
 from pathlib import Path
 
 import datasets
+import numpy as np
 from datasets.arrow_writer import ArrowWriter
 
 from pptod.corpora import Corpus
@@ -83,6 +84,23 @@ def unpack(row: Row) -> Iterator[tuple[Task, list[int], list[int]]]:
         _, tokens, labels = map(list, zip(*group, strict=True))
         unscored = labels.count(UNSCORED)
         yield TASKS[task], shared + tokens[: unscored + 1], labels[unscored:]
+
+
+def with_tasks(row: Row, kept: np.ndarray) -> Row:
+    """The row with only the tasks that `kept`, a flag for each of `TASKS`, marks."""
+    stays = [task == SHARED or kept[task] for task in row["tasks"]]
+    return {key: column if key == "input" else list(compress(column, stays)) for key, column in row.items()}
+
+
+def labelled_tasks(rows: datasets.Dataset) -> np.ndarray:
+    """Which tasks each row has: (rows, tasks), boolean."""
+    chunks = []
+    for batch in rows.data.to_batches():
+        tasks = batch["tasks"]
+        flags = np.zeros((len(batch), len(TASKS) + 1), bool)  # `SHARED` indexes the last column
+        flags[tasks.value_parent_indices(), tasks.flatten()] = True
+        chunks.append(flags[:, :-1])
+    return np.concatenate(chunks)
 
 
 def row_tokens(row: Row) -> int:

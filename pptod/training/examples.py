@@ -52,7 +52,7 @@ def turn_examples(
             targets[Task.NLU] = prompter.intent_target(turn.intent)
         # After an unlabelled turn, a change may stem from words that the prompt does not show.
         if turn.state is not None and (is_previous_known or prompter.notation.writes_whole_state):
-            targets[Task.DST] = prompter.update_target(update, context)
+            targets[Task.DST] = prompter.update_target(_as_said(update, turn.said, prompter), context)
         if turn.acts:
             targets[Task.POL] = prompter.acts_target(turn.acts)
         if turn.template:
@@ -63,6 +63,14 @@ def turn_examples(
         previous, topic, is_previous_known = state, name, turn.state is not None
         if turn.booking == BookingStatus.CONFIRMED and name in corpus.schema.domains:
             previous = after_booking(state, name, corpus.schema.domains[name])
+
+
+def _as_said(update: Update, said: Mapping[str, str], prompter: Prompter) -> Update:
+    """The tracker copies "next Friday", and code works out the date. A whole state has to keep its own spelling."""
+    if prompter.notation.writes_whole_state or update.domain not in update.changes:
+        return update
+    values = {slot: said.get(slot, value) for slot, value in update.changes[update.domain].items()}
+    return replace(update, changes={**update.changes, update.domain: values})
 
 
 def _aside(context: Context, is_row_on_offer: bool, prompter: Prompter, rng: Random) -> Example:

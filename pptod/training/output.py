@@ -13,6 +13,7 @@ import torch
 from pptod.checkpoint import MANIFEST, write_yaml
 from pptod.errors import InputError
 from pptod.files import read_json, staged
+from pptod.training.adapter import ADAPTER, save_weights
 from pptod.training.recipe import UNFINISHED, Recipe
 from pptod.training.trainer import Trainer
 
@@ -89,15 +90,18 @@ class Output:
         with tempfile.TemporaryDirectory(dir=self._unfinished) as name:
             staging = Path(name)
             shutil.copytree(fixed, staging, dirs_exist_ok=True)
-            t5.save_pretrained(staging)
+            save_weights(t5, staging)
             # The step count stands in for the minutes, so that this recipe repeats the run on any machine.
             write_yaml(
                 staging / "recipe.yaml",
                 recipe.model_dump(mode="json", exclude={"output", "max_minutes"}, exclude_none=True),
             )
             (staging / "README.md").write_text(card, encoding="utf-8")
-            for file in sorted(staging.iterdir(), key=lambda file: file.name == MANIFEST):
-                file.replace(self.folder / file.name)
+            if (staging / ADAPTER).is_dir():
+                shutil.copy(staging / "README.md", staging / ADAPTER)
+                (self.folder / ADAPTER).mkdir(exist_ok=True)
+            for file in sorted(filter(Path.is_file, staging.rglob("*")), key=lambda file: file.name == MANIFEST):
+                file.replace(self.folder / file.relative_to(staging))
 
     def finish(self) -> None:
         shutil.rmtree(self._unfinished)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, field_validator
+from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, field_validator, model_validator
 
 from pptod import bundled
 from pptod.dialogue import Task
@@ -13,6 +13,9 @@ from pptod.files import Strict, read_yaml, validate
 
 UNFINISHED = "unfinished"
 """The folder that a run keeps in its output until it ends."""
+
+PLAIN_BACKBONE = "google-t5/t5-small"
+SHIPPED_BACKBONE = "pptod-small"
 
 _PLACES: dict[str, Any] = {"data": ["."], "output": "."}  # stand-ins, to check the other keys on their own
 
@@ -23,10 +26,18 @@ Positive = Annotated[PositiveFloat, Field(allow_inf_nan=False)]
 class Recipe(Strict):
     data: tuple[Path, ...] = Field(min_length=1, description="corpora, domain folders or message logs")
     output: Path = Field(description="a new folder, or that of an unfinished run to resume")
-    backbone: str = Field("google-t5/t5-small", description="a t5 or flan-t5 model, by hub name or folder")
+    backbone: str = Field(
+        "",
+        description=f"a t5 or flan-t5, by hub name or folder (default: {SHIPPED_BACKBONE} for compact, else t5-small)",
+    )
+    adapter_rank: PositiveInt | None = Field(None, description="train only a low-rank adapter, or go on with one")
     prompts: str | None = Field(None, description="a prompt set's name or file (default: the backbone's, or compact)")
     tasks: tuple[Task, ...] = Field(tuple(Task), min_length=1, description="those to train, where there are labels")
     fraction: float = Field(1.0, gt=0, le=1, description="the share of the train and dev dialogues to use")
+    shots: PositiveInt | None = Field(None, description="use only so many examples of each intent")
+    exclude: tuple[Path, ...] = Field((), description="other corpora whose dev and test dialogues must stay unseen")
+    weights: dict[str, Positive] = Field({}, description="of a corpus, a task or both: sgd=2 pol=0.5 sgd.nlg=0.5")
+    temperature: Positive = Field(1.0, description="1 draws corpora by their size; higher draws them more evenly")
     generated_dialogues: NonNegativeInt = Field(1000, description="how many to generate for a domain folder")
     asides: float = Field(0.05, ge=0, le=1, description="the share of turns that also teach an off-topic or like aside")
     seed: int = Field(0, ge=0, lt=2**32, description="of the subset, the order of examples and dropout")
@@ -49,12 +60,31 @@ class Recipe(Strict):
     dev_dialogues: PositiveInt = Field(1000, description="the most to evaluate from each corpus")
     save_minutes: Positive = Field(5, description="how often the state to resume from is saved")
 
+    @model_validator(mode="before")
+    @classmethod
+    def _choose_backbone(cls, content: dict[str, Any]) -> dict[str, Any]:
+        default = SHIPPED_BACKBONE if content.get("prompts") in (None, "compact") else PLAIN_BACKBONE
+        return {"backbone": default, **content}
+
+    @field_validator("weights", mode="before")
+    @classmethod
+    def _read_pairs(cls, weights: object) -> object:
+        if not isinstance(weights, list):
+            return weights
+        if not all("=" in str(pair) for pair in weights):
+            raise ValueError("write each as NAME=WEIGHT")
+        return dict(str(pair).rsplit("=", 1) for pair in weights)
+
     @field_validator("precision", mode="before")
     @classmethod
     def _refuse_fp16(cls, precision: object) -> object:
         if precision == "fp16":
             raise ValueError("T5 overflows in fp16. Use bf16 or fp32")
         return precision
+
+
+def is_finished(output: Path) -> bool:
+    return (output / "recipe.yaml").is_file() and not (output / UNFINISHED).exists()
 
 
 def load_recipe(stage: Stage, name: str, flags: Mapping[str, Any]) -> Recipe:
@@ -65,8 +95,7 @@ def load_recipe(stage: Stage, name: str, flags: Mapping[str, Any]) -> Recipe:
         content = read_yaml(path) or {}
         if not isinstance(content, dict):
             raise InputError(f"{path}: a recipe holds `key: value` lines.")
-        if isinstance(content.get("data"), str):
-            content["data"] = [content["data"]]
+        content |= {key: [content[key]] for key in ("data", "exclude") if isinstance(content.get(key), str)}
         validate(Recipe, _PLACES | content, path)
         settings |= content
     # A length given on the command line replaces the recipe's, in whichever unit that was.

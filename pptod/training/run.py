@@ -8,6 +8,7 @@ from math import ceil
 from pathlib import Path
 from typing import Any
 
+from accelerate.utils import set_seed
 from torch.utils.tensorboard import SummaryWriter
 from tqdm import tqdm
 
@@ -17,6 +18,7 @@ from pptod.training.backbone import choose_prompts, load_model, load_tokenizer
 from pptod.training.batches import Batches
 from pptod.training.budget import resolve_length
 from pptod.training.data import Part, manifest_of, prepare
+from pptod.training.mixing import mix
 from pptod.training.model_card import model_card
 from pptod.training.output import Output, Progress
 from pptod.training.recipe import Recipe
@@ -36,7 +38,8 @@ def train(recipe: Recipe, started: float | None = None) -> dict[str, Any] | None
     accelerator = make_accelerator(recipe)
     loading = time.monotonic()
     tokenizer = load_tokenizer(recipe.backbone, prompts)
-    t5 = load_model(recipe.backbone, tokenizer, recipe.dropout)
+    set_seed(recipe.seed)  # of a new adapter
+    t5 = load_model(recipe.backbone, tokenizer, recipe.dropout, recipe.adapter_rank)
     uncounted = time.monotonic() - loading  # it may have been a download
 
     with tempfile.TemporaryDirectory(prefix="pptod-") as scratch:
@@ -47,7 +50,7 @@ def train(recipe: Recipe, started: float | None = None) -> dict[str, Any] | None
         write_checkpoint_files(fixed, manifest, prompts, [corpus.database or corpus.schema for corpus in corpora])
 
         trainer = Trainer(t5, recipe, accelerator, manifest.vocabulary)
-        batches = Batches([p.rows for p in parts], [p.weight for p in parts], recipe.batch_size, recipe.seed)
+        batches = Batches([part.rows for part in parts], mix(parts, recipe), recipe.batch_size, recipe.seed)
         checksums = [part.tally.checksum for part in parts]
         progress = output.load_state(trainer, checksums) or Progress(
             *resolve_length(recipe, trainer, batches, parts, started + uncounted), checksums

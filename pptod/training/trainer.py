@@ -1,7 +1,7 @@
 """One optimiser step, the same for any number of processes and micro-batches."""
 
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import nullcontext
 from typing import Any
 
@@ -18,6 +18,7 @@ from pptod.training.recipe import Recipe
 
 # Drawn anew each step into the softmax, so that tokens which no target uses stay unlikely in the saved model.
 _RANDOM_CANDIDATES = 2048
+_ADAPTER_STEP = 4  # low-rank factors need longer steps to change a layer as fast
 
 
 def make_accelerator(recipe: Recipe) -> Accelerator:
@@ -48,6 +49,17 @@ def _has_bf16() -> bool:
     return any(capabilities.get(name) for name in ("avx512_bf16", "amx_bf16", "bf16"))
 
 
+def _step_scales(t5: Any) -> Iterator[tuple[torch.Tensor, float]]:
+    """T5's tensors differ a hundredfold in scale, and it was pre-trained with steps relative to that scale."""
+    weights = dict(t5.named_parameters())
+    for name, weight in weights.items():
+        if weight.requires_grad:
+            # An adapter's second factor starts at zero, so it moves at the scale of the matrix that it adapts.
+            like = weights[name.replace("lora_B.default", "base_layer")]
+            scale = max(like.detach().square().mean().sqrt().item(), 1e-3)
+            yield weight, scale * (_ADAPTER_STEP if ".lora_" in name else 1)
+
+
 class Trainer:
     def __init__(self, t5: Any, recipe: Recipe, accelerator: Accelerator, vocabulary: Collection[int]) -> None:
         self.t5 = t5
@@ -56,12 +68,7 @@ class Trainer:
         self._vocabulary = np.array(sorted(vocabulary))
         self._task_weights = [recipe.state_weight if task == Task.DST else 1.0 for task in TASKS]
         self._packed = PackedT5(t5).to(accelerator.device)
-        # T5's tensors differ a hundredfold in scale, and it was pre-trained with steps relative to that scale.
-        groups = [
-            {"params": [weight], "scale": max(weight.detach().square().mean().sqrt().item(), 1e-3)}
-            for weight in t5.parameters()
-            if weight.requires_grad
-        ]
+        groups = [{"params": [weight], "scale": scale} for weight, scale in _step_scales(t5)]
         self.optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.0, fused=True)
         self._model = accelerator.prepare(self._packed)
 
