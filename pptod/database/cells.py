@@ -9,7 +9,9 @@ from decimal import Decimal
 from functools import partial
 from typing import Any
 
-from pptod.database.values import NUMERIC, listed_value, parse, parse_date, parse_number, spell_number
+from pptod.database.amounts import spell_number, written_number
+from pptod.database.dates import written_date
+from pptod.database.values import NUMERIC, listed_value, parse
 from pptod.dialogue import Row, fold
 from pptod.errors import InputError
 from pptod.schema import Domain, Slot, SlotType
@@ -17,7 +19,7 @@ from pptod.schema import Domain, Slot, SlotType
 Cell = str | Decimal
 """Text, or a number that its source had typed already."""
 
-_EXAMPLES = {
+EXAMPLES = {
     SlotType.INTEGER: "a whole number, such as 1200",
     SlotType.NUMBER: "a number, such as 1200 or 12.5",
     SlotType.TIME: "a time, such as 19:30",
@@ -35,8 +37,11 @@ class Sheet:
     lines: Sequence[int] | None = None  # of the records, where the source has lines
     headers: Sequence[str] | None = None  # where the source declares its columns
     continental: bool = False  # saved where a comma is the usual decimal mark
+    key_header: str | None = None  # where rows have no number that their owner could look up
 
     def place(self, index: int) -> str:
+        if self.key_header:
+            return f"{self.source}, row {str(self.records[index][self.key_header])!r}"
         return f"{self.source}, line {self.lines[index]}" if self.lines else f"{self.source}, row {index + 1}"
 
 
@@ -79,7 +84,7 @@ def typed_rows(domain: Domain, sheet: Sheet) -> list[Row]:
             if cell in spellings:
                 row[name] = spellings[cell]
             elif cell != "":
-                raise unreadable(sheet.place(index), header, slot, cell)
+                raise _unreadable(sheet.place(index), header, slot, cell)
             elif name == domain.key:
                 raise InputError(f"{sheet.place(index)}: the key {header!r} is empty. Name the row or remove it.")
     return rows
@@ -89,10 +94,10 @@ def headers_of(records: Iterable[Mapping[str, Any]]) -> list[str]:
     return list(dict.fromkeys(header for record in records for header in record))
 
 
-def unreadable(place: str, header: str, slot: Slot, cell: Cell) -> InputError:
+def _unreadable(place: str, header: str, slot: Slot, cell: Cell) -> InputError:
     return InputError(
         f"{place}: {str(cell)!r} in the column {header!r} is not of type {slot.type}, or can be read in two ways. "
-        f"Write {_EXAMPLES[slot.type]}, or leave the cell empty."
+        f"Write {EXAMPLES[slot.type]}, or leave the cell empty."
     )
 
 
@@ -114,8 +119,10 @@ def clean(slot: Slot, content: Any) -> Cell:
             return "{:02}:{:02}".format(*divmod(content // timedelta(minutes=1), 60))
         case datetime() | time() if slot.type is SlotType.TIME or isinstance(content, time):
             return f"{content:%H:%M}"
-        case datetime() if content.time() == time():
+        case datetime() if slot.type is SlotType.DATE or content.time() == time():
             return content.date().isoformat()
+        case datetime():
+            return f"{content:%Y-%m-%d %H:%M}"
         case list() | tuple():
             return ", ".join(str(clean(slot, part)) for part in content)
         case dict():
@@ -147,7 +154,7 @@ def _suits(slot: Slot, spelling: str) -> bool:
 def _number_reader(texts: Iterable[str], slot: Slot, continental: bool) -> Callable[[str], str | None]:
     """Reads 1,200 and 1.200 by the decimal mark of the column's other cells."""
     readings = {
-        text: {mark: number for mark in ".," if (number := parse_number(text, mark)) and _suits(slot, number)}
+        text: {mark: number for mark in ".," if (number := written_number(text, mark)) and _suits(slot, number)}
         for text in texts
     }
     shown = {mark for found in readings.values() if len(found) == 1 for mark in found}
@@ -167,4 +174,4 @@ def _date_reader(texts: Iterable[str]) -> Callable[[str], str | None]:
     """Reads 01/02/2025 in the order of the column's other cells."""
     pairs = [found for text in texts if (found := re.match(r"(\d\d?)[/-](\d\d?)[/-]", text))]
     shown = tuple(first for first in (True, False) if any(int(pair[1 if first else 2]) > 12 for pair in pairs))
-    return partial(parse_date, day_first=shown or (True, False))
+    return partial(written_date, day_first=shown or (True, False))

@@ -2,48 +2,126 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
 
 from anyascii import anyascii
 from rapidfuzz.distance import OSA
 
-from pptod.database.search import Table
+from pptod.database.amounts import number_meant
+from pptod.database.dates import WEEKDAYS, date_meant
+from pptod.database.english import INDIFFERENCE, LONGEST_VALUE, plain
+from pptod.database.known import Known
 from pptod.database.spans import Words, copied_span, garbled_span, with_punctuation
-from pptod.database.values import plain, typed_value
+from pptod.database.table import Table
+from pptod.database.times import Setting, time_meant
+from pptod.database.values import NUMERIC, in_bounds, listed_value, typed_value
 from pptod.database.vocabulary import Vocabulary
 from pptod.dialogue import DONTCARE, fold
 from pptod.schema import Schema, Slot, SlotType
 
-_TWELVE_HOUR_TIME = re.compile(r"\b\d{1,2}(?:[:.]\d\d)? ?[ap]\.?m\b", re.IGNORECASE)
+_NEAR_DAY = re.compile(r"\b(?:today|tonight|tomorrow)\b", re.IGNORECASE)
 
 
-def match(
-    schema: Schema, tables: Mapping[str, Table], domain: str, name: str, text: str, utterances: Sequence[str]
-) -> str:
-    slot = schema.domains[domain].slots[name]
-    typed = typed_value(slot, text)
-    if slot.type is SlotType.TIME and typed not in (None, DONTCARE):
-        return _time_as_said(slot, str(typed), utterances)
-    if typed is not None and (typed == DONTCARE or slot.type is not SlotType.TEXT or slot.values):
-        return typed
-    if slot.type is not SlotType.TEXT:
-        span = copied_span(text, utterances, slips=False)
-        return text if span is None else typed_value(slot, span) or span
-    if spellings := _spellings(schema, tables, domain, name, typed or text):
-        return _choose(spellings, text, utterances)
-    span = typed or copied_span(text, utterances) or garbled_span(text, "".join(utterances[-1:])) or text
-    if fold(span) != fold(typed or text) and (spellings := _spellings(schema, tables, domain, name, span)):
-        return _choose(spellings, span, utterances)
-    return span
+@dataclass(frozen=True)
+class Matcher:
+    """Reads the values of one slot at one point of a conversation."""
 
+    schema: Schema
+    tables: Mapping[str, Table]
+    domain: str
+    name: str
+    utterances: Sequence[str]
+    today: date
 
-def _time_as_said(slot: Slot, time: str, utterances: Sequence[str]) -> str:
-    """A model that learned from 24-hour times copies "9.30 pm" as 09:30, or turns "7pm" into some other hour."""
-    last = "".join(utterances[-1:])
-    said = [value for text in _TWELVE_HOUR_TIME.findall(last) if (value := typed_value(slot, text))]
-    if not said or time in said or time in _TWELVE_HOUR_TIME.sub("", " ".join(utterances)):
-        return time
-    on_the_dial = [each for each in said if each[3:] == time[3:] and int(each[:2]) % 12 == int(time[:2]) % 12]
-    return next(iter(on_the_dial), said[0] if len(said) == 1 else time)
+    def match(self, text: str) -> str:
+        if fold(text) == DONTCARE:
+            return DONTCARE
+        value = self._known_value(text) if self._slot.type is SlotType.TEXT else self._typed(text)
+        if value is not None:
+            return value
+        if self.name in self.schema.domains[self.domain].search and INDIFFERENCE.fullmatch(plain(text)):
+            return DONTCARE
+        if self._slot.type is not SlotType.TEXT:
+            span = copied_span(text, self.utterances, slips=False)
+            return text if span is None else self._typed(span) or span
+        span = copied_span(text, self.utterances) or garbled_span(text, self._message) or text
+        return (self._known_value(span) if fold(span) != fold(text) else None) or span
+
+    @property
+    def _slot(self) -> Slot:
+        return self.schema.domains[self.domain].slots[self.name]
+
+    @property
+    def _message(self) -> str:
+        return "".join(self.utterances[-1:])
+
+    @property
+    def _column(self) -> Vocabulary:
+        is_column = self.domain in self.tables and self.name in self.schema.domains[self.domain].columns
+        return self.tables[self.domain].vocabulary(self.name) if is_column else Vocabulary(())
+
+    @cached_property
+    def _known(self) -> Known:
+        return Known(self.schema, self.tables, self.domain, self.name)
+
+    def _typed(self, text: str) -> str | None:
+        slot = self._slot
+        named = listed_value(slot, text)
+        if len(text) > LONGEST_VALUE or slot.type is SlotType.BOOLEAN or (named and plain(named) != plain(text)):
+            return typed_value(slot, text)
+        if slot.type in NUMERIC:
+            meant = number_meant(text, self._message, slot.unit or f"{slot.description} {self.name}")
+        elif slot.type is SlotType.DATE:
+            meant = str(date_meant(text, self._message, self.today) or "")
+        else:
+            setting = Setting(
+                allows=lambda time: in_bounds(slot, time) and typed_value(slot, time) is not None,
+                column=self._column.values,
+                description=f"{slot.description} {self.schema.domains[self.domain].description}",
+            )
+            meant = time_meant(text, self.utterances, setting)
+        return typed_value(slot, meant) if meant else None
+
+    def _known_value(self, text: str) -> str | None:
+        weekday = self._weekday(text)
+        text = weekday or text
+        named = listed_value(self._slot, text)
+        if named is None:
+            spellings = self._known.whole(text) or self._known.loosely(text) or self._said_in_full(text)
+            if not spellings:
+                return weekday
+            text = _choose(spellings, text, self.utterances)
+            named = listed_value(self._slot, text)
+        if named is None or self._slot.values:
+            return named or text
+        spellings = self._column.alike(named)
+        return _choose(spellings, named, self.utterances) if spellings else named
+
+    def _said_in_full(self, text: str) -> list[str]:
+        """The value that the message names, where the copy has too little of it to tell."""
+        said = {value for _, value in mentions({self.name: self._column}, self._message) if fold(text) in fold(value)}
+        return list(said) if len(said) == 1 and len(fold(text)) > 2 else []
+
+    @cached_property
+    def _takes_weekdays(self) -> bool:
+        known = self._known.vocabularies
+        return sum(any(each.alike(name) for each in known for name in (day, day[:3])) for day in WEEKDAYS) > 1
+
+    def _weekday(self, text: str) -> str | None:
+        """The weekday that "tomorrow" or "next Fri" is, as the slot abbreviates it or else in full."""
+        if len(text) > LONGEST_VALUE or not self._takes_weekdays:
+            return None
+        near = _NEAR_DAY.search(self._message)
+        if near and fold(text) in WEEKDAYS and fold(text)[:3] not in plain(self._message):
+            text = near[0]  # the model has no calendar, so it guessed
+        day = date_meant(text, self._message, self.today)
+        if day is None:
+            return None
+        name = WEEKDAYS[day.weekday()]
+        ways = (name, f"{name}s", name[:3], name[:4], name[:5])
+        return next((way for way in ways for each in self._known.vocabularies if each.alike(way)), name)
 
 
 def mentions(vocabularies: Mapping[str, Vocabulary], text: str) -> list[tuple[str, str]]:
@@ -67,44 +145,6 @@ def mentions(vocabularies: Mapping[str, Vocabulary], text: str) -> list[tuple[st
             value = min(spellings, key=lambda value: (_distance(value, typed[value]), -len(value)))
             kept.setdefault((first, last), []).append((name, value))
     return [mention for span in sorted(kept) for mention in kept[span]]
-
-
-def _spellings(schema: Schema, tables: Mapping[str, Table], domain: str, name: str, text: str) -> Sequence[str]:
-    """The known values that `text` may stand for."""
-    described = schema.domains[domain]
-    slot = described.slots[name]
-    if domain in tables and name in described.columns:
-        vocabularies = [tables[domain].vocabulary(name)]
-    elif domain in tables or slot.values:
-        vocabularies = []
-    else:
-        vocabularies = [
-            table.vocabulary(key)
-            for other, table in tables.items()
-            if (key := schema.domains[other].key) in schema.domains[other].tracked and key
-        ]
-    if slot.values:
-        vocabularies.append(Vocabulary(slot.values))
-    for search in (Vocabulary.alike, Vocabulary.mistyped):
-        for vocabulary in vocabularies:
-            if found := search(vocabulary, text):
-                return found
-    if domain in tables and name == described.key:
-        return _partial_name(schema, tables[domain], domain, name, text)
-    return ()
-
-
-def _partial_name(schema: Schema, table: Table, domain: str, key: str, text: str) -> Sequence[str]:
-    """The row that is named by a part of its name, or by its name and its kind."""
-    names = table.vocabulary(key)
-    head, _, last = text.rpartition(" ")
-    if head and fold(last) == fold(domain) and (found := names.alike(head)):
-        return found
-    # "Thai" is a cuisine, even if one row alone has it in its name.
-    kinds = [table.vocabulary(name) for name in schema.domains[domain].search if name != key]
-    if any(vocabulary.alike(text) for vocabulary in (Vocabulary([domain]), *kinds)):
-        return ()
-    return names.completed(text)
 
 
 def _choose(spellings: Sequence[str], text: str, utterances: Sequence[str]) -> str:

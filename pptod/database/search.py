@@ -1,13 +1,10 @@
 """What a search asks of a table, and what it gets."""
 
-from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Protocol
 
 from pptod.database.values import magnitude
-from pptod.database.vocabulary import Vocabulary
 from pptod.dialogue import Row
-from pptod.schema import Slot, SlotType
+from pptod.schema import Slot
 
 
 @dataclass(frozen=True)
@@ -28,21 +25,15 @@ class Condition:
     def is_bound(self) -> bool:
         return self.slot.match != "equal" and bool(self.values)
 
+    @property
+    def sign(self) -> int:
+        return 1 if self.slot.match == "at_least" else -1
+
+    @property
+    def bound(self) -> float:
+        return magnitude(self.slot.type, self.values[0])
+
     def holds(self, cell: str | None) -> bool:
         if cell is None or not self.is_bound:
             return cell in self.values
-        value, bound = magnitude(self.slot.type, cell), magnitude(self.slot.type, self.values[0])
-        return (min if self.slot.match == "at_least" else max)(value, bound) == bound
-
-
-def time_bound(conditions: Sequence[Condition]) -> Condition | None:
-    """The condition whose closest row comes first."""
-    return next((each for each in conditions if each.is_bound and each.slot.type is SlotType.TIME), None)
-
-
-class Table(Protocol):
-    def rows(self) -> Iterator[Row]: ...
-
-    def vocabulary(self, name: str) -> Vocabulary: ...
-
-    def search(self, conditions: Sequence[Condition], exclude: Collection[str], limit: int) -> Lookup: ...
+        return self.sign * (magnitude(self.slot.type, cell) - self.bound) >= 0
