@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from pptod.assistant.session import Attempt, Question, Session
 from pptod.assistant.slot_words import features_of, spoken_of
-from pptod.dialogue import DONTCARE, Move, Update, fold
+from pptod.dialogue import DONTCARE, Move, Update, fold, words
 from pptod.prompting import plain
 from pptod.schema import Schema
 
@@ -25,7 +25,8 @@ _COURTESY = _words(
 )
 # People often leave the question mark out.
 _QUESTION = re.compile(r"\?|\b(?:is|are|would) (?:it|that|this|the|you|everything|all the)\b|\bdo (?:i|you)\b")
-_VERBS = {"book": _words("book reserve"), "cancel": _words("cancel")}
+_VERBS = {"book": _words("book reserve"), "change": _words("change move"), "cancel": _words("cancel")}
+_RETRY = _words("try again retry")
 _WHOLE_MESSAGES = {
     move: re.compile(rf"(?:(?:ok|okay|yes|great|please)\W+)*(?:{phrase})(?:\W+(?:please|then))?\W*")
     for move, phrase in {
@@ -43,16 +44,39 @@ _ANY = re.compile(
 _CANCEL = re.compile(r"\bcancel\b")
 _NOT_CANCEL = re.compile(_NEGATION + "cancel")
 _NOT_BOOK = re.compile(_NEGATION + "(?:book|reserv)")
+_NOT_CHANGE = re.compile(_NEGATION + "(?:change|move|reschedule)")
+_PERSON = re.compile(
+    r"\b(?:(?:speak|talk|chat) (?:to|with)|(?:put|transfer|connect|pass) me (?:through |on |over )?(?:to|with)) "
+    r"(?:an? |the |your )?(?:real |live |actual )?(?:human|person|agent|operator|representative|manager|staff"
+    r"|member of staff|someone|somebody)\b(?! (?:at|there|from)\b)"
+    r"|^(?:an? )?(?:real )?(?:human|agent|operator)\W*(?:please\W*)?$"
+)
+_A_BOOKING = r"(?:booking|reservation|appointment|order)"
+_CHANGE = re.compile(r"\b(?:change|move|switch|swap|update|amend|push|make (?:it|that)|instead)\b")
+_CHANGE_IT = re.compile(
+    rf"\b(?:reschedule|(?:change|move|update|amend|modify) (?:it|that|(?:my|the|our) {_A_BOOKING}))\b"
+)
+_EARLIER = re.compile(
+    r"\breplace\b|\b(?:change|move|update|amend|instead of) "
+    r"(?:my|the|our) (?:first|earlier|existing|previous|original|old)\b"
+)
+_AS_WELL = re.compile(r"\b(?:also|as well|again)\b|\btoo\W*$")
 
 
 def reread(update: Update, session: Session, asked: Question | None, schema: Schema) -> Update:
     """The tracker's update, overruled where the last message is a bare answer, a cancellation or a stock phrase."""
     message = session.history[-1]
     text, moves = plain(message).lower(), update.moves or ()
+    if _PERSON.search(text):
+        return Update(session.topic, moves=(Move.HUMAN,))
     if asked and is_plain_yes(message, asked) and Move.NO not in moves:
         return Update(asked.booking.domain, moves=(Move.YES,))
     if asked and _words(text) & _REFUSAL and _words(text) <= _REFUSAL | _COURTESY | _ASSENT | _VERBS[asked.action]:
         return Update(asked.booking.domain, moves=(Move.NO,))
+    if asked and asked.action != "cancel" and (means_earlier(message) or wants_both(message, asked.booking.domain)):
+        return Update(asked.booking.domain, update.changes, moves=(Move.BOOK,))
+    if _NOT_CHANGE.search(text) and session.thread(session.topic).changing and not any(update.changes.values()):
+        return Update(session.topic, moves=(Move.NO,))
     if _NOT_CANCEL.search(text):
         return replace(update, moves=tuple(move for move in moves if move != Move.CANCEL))
     if Move.CANCEL in moves or _CANCEL.search(text):
@@ -61,6 +85,8 @@ def reread(update: Update, session: Session, asked: Question | None, schema: Sch
         if meant := booking_meant(session, schema):
             return Update(meant.booking.domain, moves=(Move.CANCEL,))
         return replace(update, moves=(Move.CANCEL,))
+    if _CHANGE_IT.search(text) and not any(update.changes.values()) and (meant := booking_meant(session, schema)):
+        return Update(meant.booking.domain, asked=update.asked)
     for move, pattern in _WHOLE_MESSAGES.items():
         if pattern.fullmatch(text):
             return Update("" if move == Move.RESTART else session.topic, moves=(move,))
@@ -89,7 +115,7 @@ def _with_plain_wishes(update: Update, text: str, session: Session, schema: Sche
 def is_plain_yes(message: str, asked: Question) -> bool:
     """Every word is one of assent or courtesy. Any other might be a condition or a change that the tracker missed."""
     text = plain(message).lower().replace("of course", "yes")
-    agreeing = _ASSENT | _VERBS[asked.action]
+    agreeing = _ASSENT | _VERBS[asked.action] | (_RETRY if asked.is_retry else frozenset())
     return not _QUESTION.search(text) and bool(_words(text) & agreeing) and _words(text) <= agreeing | _COURTESY
 
 
@@ -97,7 +123,29 @@ def forbids_booking(message: str) -> bool:
     return bool(_NOT_BOOK.search(plain(message).lower()))
 
 
-def booking_meant(session: Session, schema: Schema) -> Attempt | None:
+def speaks_of_change(message: str, with_values: bool) -> bool:
+    text = plain(message).lower()
+    return bool(_CHANGE_IT.search(text) or (with_values and _CHANGE.search(text))) and not _NOT_CHANGE.search(text)
+
+
+def means_earlier(message: str) -> bool:
+    """Whether a message names the booking that stands, and not the one being put together."""
+    text = plain(message).lower()
+    return bool(_EARLIER.search(text)) and not _NOT_CHANGE.search(text)
+
+
+def wants_both(message: str, domain: str, is_booking: bool = False) -> bool:
+    """Whether a message asks for a booking besides the one that stands."""
+    text, noun = plain(message).lower(), rf"(?:{_A_BOOKING}|table|room|{re.escape(words(domain))})"
+    if re.search(
+        rf"\bkeep (?:both|(?:my|the) (?:first|earlier|other))\b|\b(?:separate|additional) (?:one|{noun})\b", text
+    ):
+        return True
+    further = rf"\b(?:another|a second|a new|an extra|one more) {noun}\b|\b(?:book (?:me )?another|a second one)\b"
+    return not _CHANGE.search(text) and bool(re.search(further, text) or (is_booking and _AS_WELL.search(text)))
+
+
+def booking_meant(session: Session, schema: Schema, domain: str | None = None) -> Attempt | None:
     """The standing booking whose row, or else whose domain, the last message names; or else the latest."""
     said = fold(session.history[-1])
 
@@ -105,4 +153,6 @@ def booking_meant(session: Session, schema: Schema) -> Attempt | None:
         name, row = attempt.booking.domain, attempt.booking.row
         return bool(row and fold(row[schema.domains[name].key or ""]) in said), fold(name) in said
 
-    return max(reversed(session.standing()), key=is_named, default=None)
+    standing = session.standing(domain)
+    replaced = {id for each in standing for id in each.booking.replaces}
+    return max((each for each in reversed(standing) if each.booking.id not in replaced), key=is_named, default=None)

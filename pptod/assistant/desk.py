@@ -1,19 +1,19 @@
-"""Decides when to book or cancel, and calls the back end."""
+"""Decides when to book, change or cancel, and calls the back end."""
 
 import hashlib
 import json
 import logging
 import secrets
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
-from pptod.assistant.cues import booking_meant, forbids_booking, is_plain_yes
+from pptod.assistant.changes import changes_unasked, end_change
+from pptod.assistant.cues import booking_meant, forbids_booking, is_plain_yes, wants_both
 from pptod.assistant.facts import asks_to_book
 from pptod.assistant.search import Search
 from pptod.assistant.session import Attempt, Question, Session
 from pptod.assistant.tracking import Heard
-from pptod.booking import Booking, BookingBackend, Outcome, booking_values, missing_slots
+from pptod.booking import Booking, BookingBackend, Outcome, StoreError, booking_values, missing_slots, row_name
 from pptod.dialogue import BookingStatus, Move, Row
 from pptod.schema import Schema
 
@@ -22,11 +22,12 @@ _log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Action:
-    """What the desk did in a turn: at most one of these."""
+    """What the desk did in a turn: one of these, or a try with an unknown outcome and the question to try again."""
 
     question: Question | None = None
     tried: Attempt | None = None
-    dropped: Literal["book", "cancel"] | None = None  # what will not be done
+    dropped: Literal["book", "change", "cancel"] | None = None  # what will not be done
+    is_unchanged: bool = False  # a change is wanted, but no value differs yet
 
 
 class Desk:
@@ -39,15 +40,18 @@ class Desk:
         thread, message = session.thread(session.topic), session.history[-1]
         agreed = asked if asked and heard.moves == {Move.YES} and is_plain_yes(message, asked) else None
         if agreed and agreed.action == "cancel":
-            return Action(tried=self._cancel(session, agreed.booking))
+            return self._cancel(session, agreed.booking)
         if Move.CANCEL in heard.moves:
             was_wanted, thread.wanted = thread.wanted, False
-            if not (asked and asked.action == "book") and (meant := booking_meant(session, self._schema)):
+            is_draft = asked and asked.action == "book" and not asked.is_retry
+            end_change(session, self._schema)
+            if not is_draft and (meant := booking_meant(session, self._schema)):
                 return Action(question=Question(action="cancel", booking=meant.booking))
             return Action() if heard.changes else Action(dropped="book" if was_wanted else "cancel")
         if forbids_booking(message) or (Move.NO in heard.moves and Move.BOOK not in heard.moves and not heard.changes):
             thread.wanted = False
-            return Action(dropped=asked.action if asked else None)
+            was_change = end_change(session, self._schema)
+            return Action(dropped="change" if was_change else asked and asked.action)
         return self._go_on(session, heard, found, agreed) if session.topic else Action()
 
     def _go_on(self, session: Session, heard: Heard, found: Search, agreed: Question | None) -> Action:
@@ -55,58 +59,95 @@ class Desk:
         domain, thread, state = self._schema.domains[name], session.thread(name), session.state.get(name, {})
         requested = asks_to_book(domain, heard.changes, heard.moves)
         thread.wanted = thread.wanted or requested
-        if not thread.wanted:
-            return Action()
-        session.salt = session.salt or secrets.token_hex(16)
-        if missing_slots(domain, state) or (found.matches is not None and not found.is_settled):
+        # The salt must be in the session before the message that books, which may be sent twice.
+        if thread.wanted or (domain.book and not domain.confirm):
+            session.salt = session.salt or secrets.token_hex(16)
+        is_open = found.matches is not None and not found.is_settled
+        if not thread.wanted or missing_slots(domain, state) or is_open:
             return Action()
 
         values = booking_values(domain, state)
-        earlier = [each for each in session.standing() if (each.booking.domain, each.booking.row) == (name, found.row)]
-        same = next((each for each in earlier if each.booking.values == values), None)
+        row = row_name(domain, found.row)
+        earlier = [each for each in session.standing(name) if row_name(domain, each.booking.row) == row]
+        same = next((each for each in reversed(earlier) if each.booking.values == values), None)
         is_made = same and same.outcome.status == BookingStatus.CONFIRMED
+        if same and is_made and thread.changing == [same.booking.id] and same.booking.row == found.row:
+            thread.wanted = False
+            return Action(is_unchanged=True)
+        replaces = thread.changing
+        if changes_unasked(domain) and not wants_both(session.history[-1], name):
+            replaces = [each.booking.id for each in earlier]
         # A retry keeps its id, so it cannot book twice.
-        booking = same.booking if same and not is_made else _new_booking(session, found.row, values)
-        if domain.confirm:
-            if agreed and agreed.booking == booking:
-                return Action(tried=self._book(session, booking))
-            return Action(question=Question(action="book", booking=booking))
+        is_retry = same and not is_made and same.action != "cancel"
+        booking = same.booking if same and is_retry else new_booking(session, found.row, values, replaces)
+
+        if agreed and agreed.booking == booking:
+            return self._book(session, booking)
+        if domain.confirm or thread.changing:
+            return Action(question=_question(booking, is_retry=bool(is_retry)))
         if is_made:
             thread.wanted = False
             return Action(tried=same)
-        if not (requested or heard.changes or Move.YES in heard.moves):
-            return Action()
-        attempt = self._book(session, booking)
-        # Where a booking's values stay in the state, changing one changes that booking.
-        if domain.keep_booked and attempt.outcome.status == BookingStatus.CONFIRMED and found.row:
-            for each in earlier:
-                if each is not same:
-                    self._cancel(session, each.booking)
+        return self._book(session, booking) if requested or heard.changes or Move.YES in heard.moves else Action()
+
+    def _book(self, session: Session, booking: Booking) -> Action:
+        attempt = self._call(booking, "book")
+        outcome, thread = attempt.outcome, session.thread(booking.domain)
+        session.record(attempt)
+        thread.wanted = outcome.status == BookingStatus.UNKNOWN
+        if outcome.status == BookingStatus.UNKNOWN:
+            return Action(_question(booking, is_retry=True), attempt)
+        if outcome.status == BookingStatus.CONFIRMED or outcome.is_gone:
+            thread.changing = []
+            for each in session.standing():
+                if each.booking.id in booking.replaces:
+                    session.record(Attempt(booking=each.booking, outcome=Outcome(status=BookingStatus.CANCELLED)))
         return Action(tried=attempt)
 
-    def _book(self, session: Session, booking: Booking) -> Attempt:
-        session.thread(booking.domain).wanted = False
-        return _record(session, _call(self._backend.book, booking))
+    def _cancel(self, session: Session, booking: Booking) -> Action:
+        """After a change with an unknown outcome, either the new booking or the old one stands. Both are cancelled."""
+        old = [each.booking for each in session.standing() if each.booking.id in booking.replaces]
+        attempts = [self._call(each, "cancel") for each in (*old, booking)]
+        for attempt in attempts:
+            if attempt.outcome.status != BookingStatus.FAILED:
+                session.record(attempt)
+        undone = next((each for each in attempts if each.outcome.status != BookingStatus.CANCELLED), None)
+        if undone and undone.outcome.status == BookingStatus.UNKNOWN:
+            return Action(Question(action="cancel", booking=undone.booking, is_retry=True), undone)
+        return Action(tried=undone or attempts[-1])
 
-    def _cancel(self, session: Session, booking: Booking) -> Attempt:
-        attempt = _call(self._backend.cancel, booking)
-        return attempt if attempt.outcome.status == BookingStatus.FAILED else _record(session, attempt)
+    def _call(self, booking: Booking, action: Literal["book", "cancel"]) -> Attempt:
+        try:
+            outcome = self._backend.book(booking) if action == "book" else self._backend.cancel(booking)
+        except StoreError:  # the turn fails whole, and its message may be sent again
+            raise
+        except Exception as error:  # whatever went wrong, the booking may or may not stand
+            _log.warning("The back end raised %s for booking %s", type(error).__name__, booking.id)
+            outcome = Outcome(status=BookingStatus.UNKNOWN)
+        return Attempt(booking=booking, outcome=outcome, action=action)
 
 
-def _new_booking(session: Session, row: Row | None, values: dict[str, str]) -> Booking:
+def _question(booking: Booking, is_retry: bool) -> Question:
+    return Question(action="change" if booking.replaces else "book", booking=booking, is_retry=is_retry)
+
+
+def new_booking(session: Session, row: Row | None, values: dict[str, str], replaces: list[str]) -> Booking:
     """The id follows from the session, so the same session sent again names the same booking."""
-    facts = json.dumps([session.salt, len(session.attempts), session.topic, row, values], sort_keys=True)
-    return Booking(id=hashlib.sha256(facts.encode()).hexdigest()[:32], domain=session.topic, row=row, values=values)
+    facts = json.dumps([session.salt, len(session.attempts), session.topic, row, values, replaces], sort_keys=True)
+    id = hashlib.sha256(facts.encode()).hexdigest()[:32]
+    return Booking(id=id, domain=session.topic, row=row, values=values, replaces=tuple(replaces))
 
 
-def _call(method: Callable[[Booking], Outcome], booking: Booking) -> Attempt:
-    try:
-        return Attempt(booking=booking, outcome=method(booking))
-    except Exception as error:  # whatever went wrong, the booking may or may not stand
-        _log.warning("The back end raised %s for booking %s", type(error).__name__, booking.id)
-        return Attempt(booking=booking, outcome=Outcome(status=BookingStatus.UNKNOWN))
-
-
-def _record(session: Session, attempt: Attempt) -> Attempt:
-    session.attempts = [*(each for each in session.attempts if each.booking.id != attempt.booking.id), attempt]
-    return attempt
+def after_replay(session: Session) -> Session:
+    """A dry run's session, fit for a real back end: without its bookings, which were never made, or its salt."""
+    clean = session.model_copy(deep=True)
+    asked = clean.question
+    clean.question, clean.attempts, clean.salt = None, [], ""
+    for thread in clean.threads.values():
+        thread.wanted, thread.changing = thread.wanted and not thread.changing, []
+    if asked and asked.action == "book":
+        clean.salt = secrets.token_hex(16)
+        clean.question = Question(
+            action="book", booking=new_booking(clean, asked.booking.row, asked.booking.values, [])
+        )
+    return clean

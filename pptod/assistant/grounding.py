@@ -28,7 +28,7 @@ _NOT_YET = re.compile(r"\b(?:can|could|would|if|need|before|happy to)\b|'d\b", r
 _SENTENCE_END = re.compile(r"(?<=[.?!])\s+(?=\S)")
 _NEGATIVE = re.compile(r"\b(?:no(?! problem| worries)|not|none|nothing|unable|cannot|without)\b|n't\b", re.IGNORECASE)
 _YES_OR_NO = re.compile(
-    r"(?:yes|yeah|yep|nope|no(?! problem| worries)(?=[,.! ]*(?:it|they|there|that|i|$)))\b\W*", re.IGNORECASE
+    r"(?:yes|yeah|yep|nope|no(?! problem| worries)(?=[,.! ]*(?:it|they|there|that|i|$)))\b[^\w\[]*", re.IGNORECASE
 )
 _NO_MATCH = re.compile(
     r"\b(?:there(?: is| are|'s)|(?:i|we) (?:have|found|see|show)) (?:no|not|nothing|none)\b|\bthere (?:is|are)n't\b"
@@ -139,7 +139,7 @@ def _ground(template: str, evidence: Evidence) -> Grounded | None:
     told = frozenset((*slots, *features))
     wishes = constraints(domain, evidence.values)
     needs_name = offers_booking or any(slot in domain.columns and fillers[slot] != wishes.get(slot) for slot in told)
-    return Grounded(fill(template, fillers), is_question, told, needs_name, denies)
+    return Grounded(fill(template, fillers, domain), is_question, told, needs_name, denies)
 
 
 def _claims_hold(literal: str, is_question: bool, evidence: Evidence) -> bool:

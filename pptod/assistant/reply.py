@@ -1,30 +1,39 @@
 """Makes a whole reply of a model's grounded sentences, adding what the turn owes the user and they left out."""
 
+from dataclasses import dataclass
+
 from pptod.assistant import wording
 from pptod.assistant.facts import UNKNOWN
-from pptod.assistant.grounding import Evidence, ground
+from pptod.assistant.grounding import Evidence, Grounded, ground
 from pptod.assistant.tracking import Heard
-from pptod.assistant.wording import Sentence, fill
+from pptod.assistant.wording import Sentence, fill, is_reworded, phrase
 from pptod.dialogue import COUNT, REFERENCE, BookingStatus, Move
 from pptod.prompting import Amount
 
 
-def compose(template: str, evidence: Evidence, heard: Heard) -> list[Sentence]:
+@dataclass(frozen=True)
+class Reply:
+    sentences: list[Sentence]
+    act: str | None = None  # where code, not the model, chose what to say
+    is_at_a_loss: bool = False  # it only says that the message was not understood
+
+
+def compose(template: str, evidence: Evidence, heard: Heard) -> Reply:
     domain, facts, found = evidence.domain, evidence.facts, evidence.found
     is_closing = bool(heard.moves & {Move.THANKS, Move.BYE}) and not heard.changes and not heard.asked
-    kept = ground(template, evidence)
+    kept = [each for each in ground(template, evidence) if not _is_overruled(each, evidence, is_closing)]
     statements = [each.sentence for each in kept if not each.is_question]
     questions = [each.sentence for each in kept if each.is_question]
     told = {slot for each in kept for slot in each.told}
     fillers = evidence.fillers(of_row=True)
 
     def say(text: str) -> Sentence:
-        return fill(text, fillers)
+        return fill(text, fillers, domain)
 
     if facts.amount == Amount.NONE and not is_closing:
         denials = [each.sentence for each in kept if each.denies and not each.is_question]
         asks = [each.sentence for each in kept if each.is_question and "book" not in each.sentence.template]
-        return (denials or [say(wording.NO_MATCH)]) + (asks or [say(wording.TRY_AGAIN)])
+        return Reply((denials or [say(phrase(domain, "no_match"))]) + (asks or [say(phrase(domain, "try_again"))]))
 
     owed = [slot for slot in owed_slots(evidence) if slot not in told]
     if any(answer == UNKNOWN for answer in facts.answers.values()):
@@ -32,7 +41,7 @@ def compose(template: str, evidence: Evidence, heard: Heard) -> list[Sentence]:
         statements = [each.sentence for each in kept if each.told and not each.is_question]
     statements += answers(evidence, owed)
     if facts.missing and not questions and not is_closing and (found.is_settled or found.matches is None):
-        questions.append(say(wording.request(domain, facts.missing[0])))
+        questions.append(say(phrase(domain, "request", facts.missing[0])))
 
     if found.row and domain.key not in told and not facts.named:
         speaks_of_it = any(each.needs_name for each in kept) or any(slot in domain.columns for slot in owed)
@@ -46,18 +55,36 @@ def compose(template: str, evidence: Evidence, heard: Heard) -> list[Sentence]:
         ):
             is_after_count = all(COUNT in each.told for each in kept if not each.is_question) and COUNT in told
             if is_after_count and not owed and found.matches != 1:
-                statements.append(say(wording.one_of_them(domain)))
+                statements.append(say(wording.offer(domain, "one_of_them")))
             else:
                 statements.insert(0, say(wording.offer(domain)))
     if not statements and heard.changes.keys() & domain.search.keys() and (found.matches or 0) > 1:
-        statements.append(say(wording.FOUND))
+        statements.append(say(phrase(domain, "found")))
     if statements or questions:
-        return statements + questions
+        return Reply(statements + questions)
     if is_closing:
-        return [say(wording.GOODBYE)]
+        return Reply([say(phrase(domain, "goodbye"))])
     if evidence.values and heard.is_question:
-        return [say(wording.NO_ANSWER), say(wording.ANYTHING_ELSE)]
-    return [say(wording.ANYTHING_ELSE if evidence.values else wording.abilities(evidence.database.schema))]
+        return Reply([say(phrase(domain, "no_answer")), say(phrase(domain, "anything_else"))], is_at_a_loss=True)
+    if evidence.values:
+        return Reply([say(phrase(domain, "anything_else"))])
+    return Reply([say(wording.abilities(evidence.database.schema, facts.domain))])
+
+
+def _is_overruled(sentence: Grounded, evidence: Evidence, is_closing: bool) -> bool:
+    """Whether the domain has its own wording for what the model's sentence says."""
+    domain, facts, found = evidence.domain, evidence.facts, evidence.found
+    if is_closing and not facts.booking:
+        return is_reworded(domain, "goodbye")
+    if facts.amount == Amount.NONE:
+        return is_reworded(domain, "try_again" if sentence.is_question else "no_match")
+    if sentence.is_question:
+        is_due = bool(facts.missing) and (found.is_settled or found.matches is None)
+        return is_due and is_reworded(domain, "request", facts.missing[0])
+    if REFERENCE in sentence.told and is_reworded(domain, "reference"):
+        return True
+    answered = sentence.told & facts.answers.keys()
+    return any(is_reworded(domain, f"answer_{facts.answers[slot]}".rstrip("_"), slot) for slot in answered)
 
 
 def owed_slots(evidence: Evidence) -> list[str]:
@@ -70,11 +97,12 @@ def owed_slots(evidence: Evidence) -> list[str]:
 
 
 def answers(evidence: Evidence, slots: list[str]) -> list[Sentence]:
-    fillers = evidence.fillers(of_row=True)
+    domain, fillers = evidence.domain, evidence.fillers(of_row=True)
     return [
         fill(
-            wording.YOUR_REFERENCE if slot == REFERENCE else wording.answer(evidence.domain, slot, fillers.get(slot)),
+            phrase(domain, "reference") if slot == REFERENCE else wording.answer(domain, slot, fillers.get(slot)),
             fillers,
+            domain,
         )
         for slot in slots
     ]

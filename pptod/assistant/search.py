@@ -8,6 +8,8 @@ from pptod.assistant.tracking import Heard
 from pptod.database import Database
 from pptod.dialogue import Move, Row
 
+_FIRST = 5  # matches that a turn reports
+
 
 @dataclass(frozen=True)
 class Search:
@@ -15,6 +17,7 @@ class Search:
     row: Row | None = None
     is_settled: bool = False  # the user has seen the row or said enough to mean it
     is_last: bool = False  # another row was asked for, and there is none
+    rows: tuple[Row, ...] = ()  # the first matches, `row` first
 
 
 def search(session: Session, heard: Heard, database: Database) -> Search:
@@ -31,7 +34,7 @@ def search(session: Session, heard: Heard, database: Database) -> Search:
     if Move.ANOTHER in heard.moves and current:
         thread.shown = list(dict.fromkeys([*thread.shown, current[key]]))
 
-    found = database.lookup(name, wishes, exclude=() if key in wishes else thread.shown, limit=1)
+    found = database.lookup(name, wishes, exclude=() if key in wishes else thread.shown, limit=_FIRST)
     if not found.matches:
         thread.offer, thread.named = None, False
         return Search(0)
@@ -43,7 +46,8 @@ def search(session: Session, heard: Heard, database: Database) -> Search:
     row = next(filter(None, candidates), None) or database.lookup(name, wishes, limit=1).rows[0]
     thread.named = thread.named and row == thread.offer and not changes_search(domain, heard.changes, heard.moves)
     is_settled = row == current or found.matches == 1 or 2 * len(wishes) > len(domain.search)
-    return Search(found.matches, row, is_settled, is_last=Move.ANOTHER in heard.moves and not found.rows)
+    rows = (row, *(each for each in found.rows if each != row))[:_FIRST]
+    return Search(found.matches, row, is_settled, Move.ANOTHER in heard.moves and not found.rows, rows)
 
 
 def _current_row(database: Database, name: str, thread: Thread) -> Row | None:

@@ -10,13 +10,13 @@ from pptod.dialogue import BookingStatus, Row, State
 from pptod.errors import InputError
 from pptod.schema import Schema
 
-_MOST_CHARACTERS = 4000
+MOST_CHARACTERS = 4000
 _BROKEN = re.compile(r"[\0\ud800-\udfff]")  # what UTF-16 or a legacy code page looks like when read as UTF-8
 
 
 def check_message(text: str, place: str = "The message") -> None:
-    if len(text) > _MOST_CHARACTERS:
-        raise InputError(f"{place} has {len(text):,} characters. Keep it to {_MOST_CHARACTERS:,}.")
+    if len(text) > MOST_CHARACTERS:
+        raise InputError(f"{place} has {len(text):,} characters. Keep it to {MOST_CHARACTERS:,}.")
     if _BROKEN.search(text):
         raise InputError(f"{place} is not valid Unicode text. Send it as UTF-8.")
 
@@ -28,8 +28,9 @@ class _Record(BaseModel):
 class Question(_Record):
     """What the last reply asked the user to agree to."""
 
-    action: Literal["book", "cancel"]
+    action: Literal["book", "change", "cancel"]
     booking: Booking
+    is_retry: bool = False  # it was tried before, with an unknown outcome
 
 
 class Thread(_Record):
@@ -40,11 +41,13 @@ class Thread(_Record):
     named: bool = False  # whether it has done so since the search last changed
     shown: list[str] = Field(default_factory=list)  # rows passed over for another one
     wanted: bool = False  # the user has asked for a booking that is not made yet
+    changing: list[str] = Field(default_factory=list)  # the ids of the bookings that it is to replace
 
 
 class Attempt(_Record):
     booking: Booking
     outcome: Outcome  # the latest: a cancellation replaces a confirmation
+    action: Literal["book", "cancel"] = "book"  # what it is the outcome of
 
 
 class Session(_Record):
@@ -56,15 +59,22 @@ class Session(_Record):
     question: Question | None = None
     attempts: list[Attempt] = Field(default_factory=list)
     salt: str = ""  # of the booking ids; drawn when a booking is first wanted
+    misunderstood: int = 0  # the last turns, in a row
 
     def thread(self, domain: str) -> Thread:
         return self.threads.setdefault(domain, Thread())
 
-    def standing(self) -> list[Attempt]:
+    def standing(self, domain: str | None = None) -> list[Attempt]:
         """The bookings that are made, or may be, oldest first."""
         return [
-            each for each in self.attempts if each.outcome.status in (BookingStatus.CONFIRMED, BookingStatus.UNKNOWN)
+            each
+            for each in self.attempts
+            if each.outcome.status in (BookingStatus.CONFIRMED, BookingStatus.UNKNOWN)
+            and domain in (None, each.booking.domain)
         ]
+
+    def record(self, attempt: Attempt) -> None:
+        self.attempts = [*(each for each in self.attempts if each.booking.id != attempt.booking.id), attempt]
 
     def check(self, schema: Schema) -> None:
         """Refuses a session that speaks of domains, slots or columns which `schema` lacks."""
@@ -75,6 +85,7 @@ class Session(_Record):
             if (
                 domain is None
                 or self.state.get(name, {}).keys() - domain.tracked.keys()
+                or any(each.values.keys() - domain.book.keys() for each in bookings if each.domain == name)
                 or any(row and domain.key not in row for each, row in rows if each == name)
             ):
                 raise InputError(f"The session does not fit this model's schema, at {name!r}. Start a new one.")

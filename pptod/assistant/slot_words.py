@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from pptod.assistant.wording import words
+from pptod.dialogue import words
 from pptod.schema import Domain, SlotType
 
 _EMPTY_WORDS = ("a", "is", "has", "have", "of", "to", "for", "in", "with", "from", "that", "booking")
@@ -21,7 +21,7 @@ def features_of(text: str, domain: Domain) -> list[str]:
 def spoken_of(text: str, domain: Domain) -> list[str]:
     """The slots that a text speaks of, known by a word that only their name or description has."""
     cues = {
-        name: {*words(name).lower().split(), *re.findall(r"[a-z]{4,}", slot.description.lower())}
+        name: {*words(name).split(), *re.findall(r"[a-z]{4,}", slot.description.lower())}
         for name, slot in domain.slots.items()
     }
     uses = Counter(word for each in cues.values() for word in each)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from pptod.assistant.facts import constraints
 from pptod.assistant.session import Session
+from pptod.assistant.support import is_supported
 from pptod.database import Database, typed_value
 from pptod.dialogue import DONTCARE, Move, Update, difference, fold
 from pptod.prompting import plain
@@ -29,6 +30,7 @@ class Heard:
     moves: frozenset[Move]
     is_question: bool = False
     unclear: str | None = None  # a slot whose value the state cannot hold
+    unsure: str | None = None  # a slot whose value nothing supports, where the message gave nothing else
 
 
 def track(session: Session, update: Update, database: Database) -> Heard:
@@ -41,13 +43,15 @@ def track(session: Session, update: Update, database: Database) -> Heard:
         session.threads = {}
 
     changes: dict[str, dict[str, str | None]] = {}
-    unclear = None
+    unclear = unsure = None
     for name, values in update.changes.items():
         for slot, text in values.items():
             if text and _is_copy(text, session.state.get(name, {}).get(slot, ""), session.history[-1]):
                 continue
             value = text and database.match(name, slot, text, session.history[-_RECENT:])
-            if value is None or _is_expressible(database, name, slot, value, session.history[-1]):
+            if text and value and not is_supported(database.schema.domains[name].slots[slot], text, value, session):
+                unsure = slot if name == update.domain else unsure
+            elif value is None or _is_expressible(database, name, slot, value, session.history[-1]):
                 changes.setdefault(name, {})[slot] = value
             elif name == update.domain:
                 unclear = slot
@@ -59,7 +63,8 @@ def track(session: Session, update: Update, database: Database) -> Heard:
         naming = _name_change(session, list(changes.get(session.topic, {})), moves, database)
         session.state = Update(session.topic, {session.topic: naming}).apply(session.state)
     changed = difference(before, session.state).get(session.topic, {})
-    return Heard(changed, update.asked or (), moves, session.history[-1].rstrip().endswith("?"), unclear)
+    asked, is_question = update.asked or (), session.history[-1].rstrip().endswith("?")
+    return Heard(changed, asked, moves, is_question, unclear, None if changed or asked or moves else unsure)
 
 
 def _is_copy(text: str, value: str, message: str) -> bool:

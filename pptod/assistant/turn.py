@@ -1,57 +1,67 @@
 """The turn. The one that is scored is the one that is served."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from time import perf_counter
 
 from pptod.assistant import wording
+from pptod.assistant.asides import aside, is_empty
+from pptod.assistant.booking_reply import booking_reply
+from pptod.assistant.changes import follow_change
 from pptod.assistant.cues import reread
 from pptod.assistant.desk import Action, Desk
-from pptod.assistant.facts import after_booking, gather_facts, last_named
+from pptod.assistant.facts import after_booking, asks_to_book, gather_facts, last_named
 from pptod.assistant.grounding import Evidence
+from pptod.assistant.limits import out_of_bounds, refuse
 from pptod.assistant.model import DialogueModel, Memories, Speech, Understanding
-from pptod.assistant.reply import answers, compose, owed_slots
+from pptod.assistant.reply import Reply, compose
+from pptod.assistant.result import Result
 from pptod.assistant.search import search
 from pptod.assistant.session import Session, check_message
 from pptod.assistant.tracking import Heard, track
-from pptod.assistant.wording import Sentence, fill
-from pptod.booking import BookingBackend, DryBackend, Outcome
+from pptod.booking import BookingBackend, DryBackend, Store, open_backend
 from pptod.checkpoint import read_checkpoint
+from pptod.corpora import OUT_OF_SCOPE, domain_folder
 from pptod.database import Database
 from pptod.decoding import Backend, load_decoder
-from pptod.dialogue import Act, BookingStatus, Move, Row, State
+from pptod.dialogue import Act, BookingStatus, Move, State, difference
+from pptod.errors import InputError
 from pptod.prompting import Context, Prompter
-from pptod.schema import Domain
+
+_log = logging.getLogger(__name__)
+_PATIENCE = 3  # misunderstood turns in a row before a hand-off
 
 
 @dataclass(frozen=True)
-class Result:
-    response: str
-    template: str  # the response before its values were filled in
-    intent: str | None
-    acts: tuple[Act, ...]
-    state: State
-    domain: str
-    matches: int | None
-    entity: Row | None
-    booking: Outcome | None  # on the turn that tried one
+class Understood:
+    """A message as the model read it."""
+
     session: Session
+    context: Context
+    understanding: Understanding
+    memories: Memories  # of its whole batch
+    timings: dict[str, float]
 
 
 @dataclass(frozen=True)
-class _Plan:
+class Plan:
     """A turn whose facts are settled and whose reply is not yet worded."""
 
+    understood: Understood
     session: Session
     context: Context
     heard: Heard
     evidence: Evidence
     action: Action
-    fixed: tuple[str, list[Sentence]] | None  # the act and the reply, where code writes them
+    fixed: Reply | None  # where code writes the reply
+    is_misunderstood: bool
+    timings: dict[str, float]
 
 
 class Assistant:
-    """Keeps no conversation: each turn takes a session and returns a new one."""
+    """Keeps no conversation: each turn takes a session and returns a new one. Without a back end, bookings are dry."""
 
     def __init__(self, model: DialogueModel, database: Database, backend: BookingBackend | None = None) -> None:
         self.model = model
@@ -60,43 +70,46 @@ class Assistant:
 
     def respond(self, messages: Sequence[tuple[Session, str]]) -> list[Result]:
         """One turn of each conversation, in a batch."""
+        if problem := self.database.refresh():
+            _log.warning("The last good table is used. %s", problem)
+        return self.speak([self.plan(each) for each in self.understand(messages)])
+
+    def understand(self, messages: Sequence[tuple[Session, str]]) -> list[Understood]:
+        """The model reads a batch of messages."""
+        started = perf_counter()
         sessions = [self._open(session, text) for session, text in messages]
         contexts = [
             Context(tuple(each.history), each.state, each.topic, each.thread(each.topic).mentioned) for each in sessions
         ]
         memories: Memories = {}
-        understood = self.model.understand(contexts, memories)
-        plans = list(map(self._plan, sessions, contexts, understood))
-        speeches = iter(self.model.speak([plan.context for plan in plans if not plan.fixed], memories))
-        return [self._close(plan, Speech() if plan.fixed else next(speeches)) for plan in plans]
+        understandings = self.model.understand(contexts, memories)
+        timings = {"understand": _since(started)}
+        return [Understood(*each, memories, timings) for each in zip(sessions, contexts, understandings, strict=True)]
 
-    def _open(self, session: Session, text: str) -> Session:
-        check_message(text)
-        session.check(self.database.schema)
-        session = session.model_copy(deep=True)
-        if session.history and (name := last_named(self.database, session.topic, session.history[-1])):
-            session.thread(session.topic).mentioned = name
-        session.history = [*session.history, text][-self.model.prompter.prompts.history.utterances :]
-        return session
-
-    def _plan(self, session: Session, context: Context, understood: Understanding) -> _Plan:
+    def plan(self, understood: Understood) -> Plan:
+        """Matches values, looks up and books, for one conversation. It may block, and may run in any thread."""
+        started, schema = perf_counter(), self.database.schema
+        session, intent = understood.session.model_copy(deep=True), understood.understanding.intent
         asked, session.question = session.question, None
-        heard = track(session, reread(understood.update, session, asked, self.database.schema), self.database)
+        before, update = session.state, reread(understood.understanding.update, session, asked, schema)
+        # A tracker that has no words for "yes" or "thanks" says nothing of many a good message.
+        is_lost = self.model.prompter.notation.has_moves and bool(schema.domains) and is_empty(update, session.topic)
+        if is_lost and intent == OUT_OF_SCOPE and not asked:
+            update = replace(update, moves=(Move.OFF_TOPIC,))
+        heard = track(session, update, self.database)
+        follow_change(session, heard, self.database)
         name = session.topic
-        domain, thread = self.database.schema.domains.get(name, Domain()), session.thread(name)
-        values = session.state.get(name, {})
+        domain, thread = wording.speaker(schema, name), session.thread(name)
+        breaches = refuse(session, heard, before, self.database)
         found = search(session, heard, self.database)
 
-        aside = wording.for_moves(heard.moves, self.database.schema)
-        if heard.unclear:
-            aside = wording.which(domain, heard.unclear)
-        elif Move.RESTART in heard.moves and not session.state:
-            aside = wording.RESTARTED
-        elif found.is_last:
-            aside = f"{wording.NO_OTHER} {wording.TRY_AGAIN}"
-        action = Action() if aside else self._desk.attend(session, heard, found, asked)
+        fixed = aside(session, heard, found, breaches, self.database)
+        if breaches:
+            thread.wanted = thread.wanted or asks_to_book(domain, heard.changes, heard.moves)
+        action = Action() if fixed else self._desk.attend(session, heard, found, asked)
         session.question = action.question
 
+        values = session.state.get(name, {})
         facts = gather_facts(
             name,
             domain,
@@ -108,68 +121,104 @@ class Assistant:
             wanted=thread.wanted,
             booking=action.tried.outcome.status if action.tried else None,
         )
-        context = replace(context, intent=understood.intent, state=session.state, facts=facts)
-        outcome = next((each.outcome for each in reversed(session.standing()) if each.booking.domain == name), None)
+        context = replace(understood.context, intent=intent, state=session.state, facts=facts)
+        outcome = next((each.outcome for each in reversed(session.standing(name))), None)
         evidence = Evidence(self.database, domain, facts, values, found, outcome)
-        fixed = ("clarify", [fill(aside, {})]) if aside else _booking_reply(action, evidence, session)
-        return _Plan(session, context, heard, evidence, action, fixed)
+        fixed = fixed or booking_reply(action, evidence, session)
+        is_lost = is_lost and intent in (None, OUT_OF_SCOPE) and not (action.is_unchanged or action.tried)
+        timings = understood.timings | {"plan": _since(started)}
+        return Plan(understood, session, context, heard, evidence, action, fixed, is_lost, timings)
 
-    def _close(self, plan: _Plan, speech: Speech) -> Result:
+    def speak(self, plans: Sequence[Plan]) -> list[Result]:
+        """The model words a batch of replies. The plans may stem from different batches."""
+        started = perf_counter()
+        batches = {id(plan.understood.memories): plan.understood.memories for plan in plans}
+        memories = {tokens: memory for batch in batches.values() for tokens, memory in batch.items()}
+        speeches = iter(self.model.speak([plan.context for plan in plans if not plan.fixed], memories))
+        return [self._close(plan, Speech() if plan.fixed else next(speeches), started) for plan in plans]
+
+    def correct(self, session: Session, state: State) -> Session:
+        """The session with a state that staff typed. An open question is dropped: it listed the old values."""
+        schema, place = self.database.schema, "The state"
+        session.check(schema)
+        typed = domain_folder.typed_state(state, self.database, place)
+        for name, values in typed.items():
+            for breach in out_of_bounds(schema.domains[name], values):
+                raise InputError(f"{place}: {values[breach.slot]!r} is outside `min` and `max` of {breach.slot!r}.")
+        corrected = session.model_copy(deep=True)
+        changed = [name for name in difference(session.state, typed) if name in typed]
+        if changed and session.topic not in changed:
+            corrected.topic = changed[0]
+        corrected.state, corrected.question, corrected.misunderstood = typed, None, 0
+        return corrected
+
+    def _open(self, session: Session, text: str) -> Session:
+        check_message(text)
+        session.check(self.database.schema)
+        session = session.model_copy(deep=True)
+        if session.history and (name := last_named(self.database, session.topic, session.history[-1])):
+            session.thread(session.topic).mentioned = name
+        session.history = [*session.history, text][-self.model.prompter.prompts.history.utterances :]
+        return session
+
+    def _close(self, plan: Plan, speech: Speech, started: float) -> Result:
         session, evidence = plan.session, plan.evidence
-        name, state, row = session.topic, session.state, evidence.found.row
-        sentences = plan.fixed[1] if plan.fixed else compose(speech.template, evidence, plan.heard)
-        template = " ".join(sentence.template for sentence in sentences)
-        response = " ".join(sentence.text for sentence in sentences)
+        name, state, found = session.topic, session.state, evidence.found
+        reply = plan.fixed or compose(speech.template, evidence, plan.heard)
+        session.misunderstood = session.misunderstood + 1 if plan.is_misunderstood or reply.is_at_a_loss else 0
+        if handoff := Move.HUMAN in plan.heard.moves or session.misunderstood >= _PATIENCE:
+            reply = Reply([wording.say(evidence.domain, "handoff")], "handoff")
+            session.misunderstood, session.question = 0, None
+        whole = wording.joined(*reply.sentences)
 
-        session.history.append(response)
+        session.history.append(whole.text)
         thread = session.thread(name)
-        if row and f"[{evidence.domain.key}]" in template:
-            thread.offer, thread.named = row, True
+        if found.row and f"[{evidence.domain.key}]" in whole.template:
+            thread.offer, thread.named = found.row, True
         if evidence.facts.booking == BookingStatus.CONFIRMED:
             session.state = after_booking(state, name, evidence.domain)
         return Result(
-            response=response,
-            template=template,
+            response=whole.text,
+            template=whole.template,
             intent=plan.context.intent,
-            acts=(Act(name, plan.fixed[0]),) if plan.fixed else speech.acts,
+            confidence=plan.understood.understanding.confidence,
+            acts=(Act(name, reply.act),) if reply.act else speech.acts,
             state=state,
+            changes=difference(plan.understood.session.state, state),
             domain=name,
-            matches=evidence.found.matches,
-            entity=row,
+            matches=found.matches,
+            entity=found.row,
+            rows=found.rows,
             booking=plan.action.tried.outcome if plan.action.tried else None,
+            handoff=handoff,
             session=session,
+            timings=plan.timings | {"speak": _since(started)},
         )
 
 
-def _booking_reply(action: Action, evidence: Evidence, session: Session) -> tuple[str, list[Sentence]] | None:
-    """A model words only a confirmed booking, and only where the schema asks for no confirmation."""
-    domain = evidence.domain
-    if action.tried:
-        is_confirmed = action.tried.outcome.status == BookingStatus.CONFIRMED
-        if is_confirmed and not domain.confirm:
-            return None
-        return "book" if is_confirmed else "nobook", [
-            wording.outcome_of(action.tried.booking, action.tried.outcome, domain)
-        ]
-    # A user who goes on to another booking, or backs out of one, may think that the last is gone.
-    last = [each for each in session.standing() if each.booking.domain == evidence.facts.domain][-1:]
-    reminders = [wording.reminder(each.booking, each.outcome, domain) for each in last]
-    if action.question:
-        question = wording.ask_to_agree(action.question, domain)
-        before = reminders if action.question.action == "book" else []
-        return "confirm", [*answers(evidence, owed_slots(evidence)), *before, question]
-    if action.dropped == "book":
-        return "reqmore", [fill(wording.NOTHING_MORE if reminders else wording.NOT_BOOKED, {}), *reminders]
-    if action.dropped == "cancel":
-        return "reqmore", [fill(wording.NOT_CANCELLED if session.standing() else wording.NOTHING_TO_CANCEL, {})]
-    return None
+def _since(started: float) -> float:
+    return round(1000 * (perf_counter() - started), 2)
 
 
 def load_assistant(
-    folder: Path, domain: Path | None = None, backend: Backend = "auto", device: str | None = None
+    folder: Path,
+    domain: Path | None = None,
+    backend: Backend = "auto",
+    device: str | None = None,
+    store: Store | None = None,
 ) -> Assistant:
+    """With no `store`, bookings are dry. A function or a webhook is taken only from `domain`, the caller's own file."""
     checkpoint = read_checkpoint(folder, domain)
-    manifest = checkpoint.manifest
-    prompter = Prompter(checkpoint.prompts, checkpoint.tokenizer, checkpoint.database.schema)
+    manifest, schema = checkpoint.manifest, checkpoint.database.schema
+    bookings = None
+    if store:
+        if domain is None and (hooked := [name for name, each in schema.domains.items() if each.backend]):
+            raise InputError(
+                f"{folder} books {hooked[0]!r} through a function or a webhook, which a checkpoint may not run. "
+                "Give your own domain.yaml, which names it: --domain FILE, or domain= in the pipeline."
+            )
+        source = domain or folder
+        bookings = open_backend(schema, source if source.is_dir() else source.parent, store)
+    prompter = Prompter(checkpoint.prompts, checkpoint.tokenizer, schema)
     decoder = load_decoder(folder, manifest.vocabulary, backend, device)
-    return Assistant(DialogueModel(prompter, decoder, manifest), checkpoint.database)
+    return Assistant(DialogueModel(prompter, decoder, manifest), checkpoint.database, bookings)

@@ -5,11 +5,12 @@ from argparse import Namespace
 from collections.abc import Iterable, Iterator
 
 from pptod.assistant import Assistant, Result, Session, check_message, load_assistant
+from pptod.booking import open_store
 from pptod.errors import InputError
 
 
 def run(arguments: Namespace) -> None:
-    chat(load_assistant(arguments.model, arguments.domain, arguments.backend))
+    chat(load_assistant(arguments.model, arguments.domain, arguments.backend, store=open_store(arguments.store)))
 
 
 def chat(assistant: Assistant) -> None:

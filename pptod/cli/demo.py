@@ -7,10 +7,9 @@ from hashlib import sha256
 
 from pptod import __version__, bundled
 from pptod.assistant import load_assistant
-from pptod.checkpoint import MANIFEST
 from pptod.cli.chat import chat, converse
 from pptod.files import cache_folder
-from pptod.training.recipe import UNFINISHED, load_recipe
+from pptod.training.recipe import is_finished, load_recipe
 
 
 def run(arguments: Namespace) -> None:
@@ -19,7 +18,7 @@ def run(arguments: Namespace) -> None:
     sources = [*sorted(example.iterdir()), bundled.find("finetune/recipes", "demo", "recipe")]
     digest = sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:12]
     output = cache_folder() / "demo" / f"{__version__}-{digest}"
-    if not (output / MANIFEST).is_file() or (output / UNFINISHED).exists():
+    if not is_finished(output):
         print(f"Training an assistant for {example}, once. It is kept in {output}.", file=sys.stderr)
         from pptod.training.run import train
 
@@ -32,4 +31,5 @@ def run(arguments: Namespace) -> None:
         print(f"User:      {line}\n           (state: {values or 'empty'}; rows: {result.matches})")
         print(f"Assistant: {result.response}\n", flush=True)
     if sys.stdin.isatty():
+        print("Bookings made here are not stored.", file=sys.stderr)
         chat(assistant)

@@ -105,8 +105,7 @@ def test_a_time_out_is_unknown_and_its_retry_reuses_the_id(asked):
     assert (turn.booking.status, turn.booking.reference) == ("unknown", None)
     assert "do not know yet" in turn.response
     asked.backend.answer = None
-    asked("Try again", "inn: | | book")
-    assert asked("Yes", YES).booking.status == "confirmed"
+    assert asked("Try again", "inn: | | book").booking.status == "confirmed"
     first, second = asked.backend.requests
     assert first.id == second.id
 

@@ -1,12 +1,11 @@
-"""Bookings and the back ends that make them. Code books; a model never does."""
+"""A booking, what became of it, and what makes one."""
 
-import hashlib
 from collections.abc import Mapping
 from typing import Protocol
 
 from pptod.dialogue import DONTCARE, BookingStatus, Row
 from pptod.files import Strict
-from pptod.schema import Domain, Schema
+from pptod.schema import Domain
 
 
 class Booking(Strict):
@@ -14,6 +13,7 @@ class Booking(Strict):
     domain: str
     row: Row | None
     values: dict[str, str]
+    replaces: tuple[str, ...] = ()  # the ids that stop standing when this one is made: it is a change
 
 
 class Outcome(Strict):
@@ -21,29 +21,21 @@ class Outcome(Strict):
     reference: str | None = None
     results: dict[str, str] = {}  # the domain's `returns`
 
+    # Why a booking was refused, as far as is known.
+    slot: str | None = None  # the value to change
+    left: int | None = None  # the places that are still free
+    is_gone: bool = False  # the booking to be changed no longer stands
+
 
 class BookingBackend(Protocol):
-    """A method that raises leaves the outcome unknown; a refusal is an outcome with the status `failed`."""
+    """A method that raises leaves the outcome unknown; a refusal is an outcome with the status `failed`.
+
+    `book` makes a change whole or not at all.
+    """
 
     def book(self, booking: Booking) -> Outcome: ...
 
     def cancel(self, booking: Booking) -> Outcome: ...
-
-
-class DryBackend:
-    """Accepts every booking and stores none. One id always gets the same reference."""
-
-    def __init__(self, schema: Schema) -> None:
-        self._schema = schema
-
-    def book(self, booking: Booking) -> Outcome:
-        digest = hashlib.sha256(booking.id.encode())
-        returns = self._schema.domains[booking.domain].returns
-        results = {name: s.values[digest.digest()[0] % len(s.values)] for name, s in returns.items() if s.values}
-        return Outcome(status=BookingStatus.CONFIRMED, reference=digest.hexdigest()[:8].upper(), results=results)
-
-    def cancel(self, booking: Booking) -> Outcome:
-        return Outcome(status=BookingStatus.CANCELLED, reference=self.book(booking).reference)
 
 
 def booking_values(domain: Domain, values: Mapping[str, str]) -> dict[str, str]:
@@ -54,3 +46,8 @@ def booking_values(domain: Domain, values: Mapping[str, str]) -> dict[str, str]:
 def missing_slots(domain: Domain, values: Mapping[str, str]) -> tuple[str, ...]:
     given = booking_values(domain, values)
     return tuple(name for name, slot in domain.book.items() if name not in given and slot.unless not in given)
+
+
+def row_name(domain: Domain, row: Row | None) -> str:
+    """What a row is known by while its other cells are edited; "" for no row."""
+    return row[domain.key] if row and domain.key else ""
