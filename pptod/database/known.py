@@ -9,6 +9,7 @@ from pptod.database.vocabulary import Vocabulary
 from pptod.schema import Schema, SlotType
 
 _MOST_TRIMMED = 4  # words at either end
+_SHORTEST_PART = 4  # letters
 
 
 class Known:
@@ -54,15 +55,20 @@ class Known:
         if self._is_key and any(map(self._is_kind, (text, *cores[-1:]))):
             return ()
         for vocabulary in self.vocabularies:
-            found = vocabulary.completed(text)
-            if found and (self._is_key or not QUALIFIERS.intersection(_rest(found[0], words))):
-                return found
-            # "The Acorn hotel" is the Acorn Guest House, but not Acorn View.
-            for core in cores[-1:]:
-                rest = _rest(found[0], core.split()) if (found := vocabulary.completed(core)) else []
-                if rest and (all(map(self._is_idle, rest)) or self._is_kind(" ".join(rest))):
+            for part in (words, *(core.split() for core in cores[-1:])):
+                found = vocabulary.completed(" ".join(part))
+                if found and self._may_be_left_out(
+                    [word for word in words_of(found[0]) if word not in part], part, words
+                ):
                     return found
         return ()
+
+    def _may_be_left_out(self, rest: list[str], part: list[str], said: list[str]) -> bool:
+        """So "the Acorn" is the Acorn Guest House or Acorn View, and "the Acorn hotel" only the first."""
+        if all(map(self._is_idle, rest)) or self._is_kind(" ".join(rest)):
+            return True
+        is_telling = part == said and len("".join(part)) >= _SHORTEST_PART
+        return is_telling and (self._is_key or QUALIFIERS.isdisjoint(rest))
 
     def _cores(self, words: list[str]) -> list[str]:
         """What is left as idle words go from either end, the longest first."""
@@ -86,10 +92,6 @@ class Known:
         return self._table is not None and any(
             self._table.vocabulary(name).alike(text) for name in names if name != self._name
         )
-
-
-def _rest(value: str, words: Sequence[str]) -> list[str]:
-    return [word for word in words_of(value) if word not in words]
 
 
 @lru_cache(maxsize=256)

@@ -18,7 +18,7 @@ _PART = "|".join(_MIDDLES)
 _CUE = re.compile(rf"(?<!good )(?<!\d )\b({_PART}|{'|'.join(_MEALS)})\b")
 _LEAD = re.compile(r"^(?:(?:at|around|about|by|after|before|from|until|for|in the|this|today|tomorrow) |[@~] ?)+")
 _TIME = re.compile(
-    rf"""(?<![\w:.])(?:(?<!good\ )(?P<part_before>{_PART})\ (?:at\ |around\ )?)?
+    rf"""(?<![\w:.])(?:(?<!good\ )(?P<part_before>{_PART}),?\ (?:at\ |around\ )?)?
     (?:(?:a\ )?(?P<offset>half|quarter|\d\d?)(?:\ min(?:ute)?s?)?\ (?P<direction>past|after|to|before|till?)[ ]
       |(?P<half>half\ ))?
     (?P<hour>\d\d?)(?:(?:\ ?[:.h]\ ?|\ oh?\ (?=\d\b)|[ -])?(?P<minute>\d\d|(?<=[oh]\ )\d)(?::\d\d(?:\.0+)?)?)?
@@ -51,16 +51,8 @@ def time_meant(text: str, utterances: Sequence[str], setting: Setting) -> str | 
         return next(iter(decoded), None)
     *earlier, message = [_normal(utterance) for utterance in utterances] or [""]
     times = _as_said(_LEAD.sub("", _normal(text)), decoded, message, earlier)
-    if len(times) == 1:
-        return times[0]
-    for fitting in _clues(times, message, earlier, setting):
-        if len(fitting) == 1:
-            return fitting[0]
-    if len(decoded) == 1 and decoded[0] in times:
-        return decoded[0]
-    # A timetable that runs all day is read by the 24-hour clock.
-    is_timetable = ":" in text and all(_is_within(time, setting.column) for time in times)
-    return times[0] if is_timetable else _closer(times, _DAYTIME)
+    clues = _clues(times, decoded, ":" in text, message, earlier, setting)
+    return times[0] if len(times) == 1 else next(fitting[0] for fitting in clues if len(fitting) == 1)
 
 
 def _as_said(copy: str, decoded: tuple[str, ...], message: str, earlier: Sequence[str]) -> tuple[str, ...]:
@@ -76,16 +68,29 @@ def _as_said(copy: str, decoded: tuple[str, ...], message: str, earlier: Sequenc
     return twelve_hour[0] if len(twelve_hour) == 1 and not was_said else decoded
 
 
-def _clues(times: Sequence[str], message: str, earlier: Sequence[str], setting: Setting) -> Iterator[list[str]]:
-    """The readings that each clue allows, the surest clue first."""
+def _clues(
+    times: Sequence[str],
+    decoded: Sequence[str],
+    has_colon: bool,
+    message: str,
+    earlier: Sequence[str],
+    setting: Setting,
+) -> Iterator[Sequence[str]]:
+    """Which of two readings each clue allows, the surest clue first."""
     yield [time for time in times if setting.allows(time)]
     yield _cued(times, message)
-    yield [time for time in times if _is_within(time, setting.column)]
+    yield (in_column := [time for time in times if _is_within(time, setting.column)])
+    yield [time for time in times if time in decoded]
+    # 10:30 is a time of the 24-hour clock as it stands, and so is 5:15 in a timetable that runs all day.
+    if has_colon and (times[0] >= "10:00" or in_column):
+        yield times[:1]
     for utterance in reversed(earlier):
-        settled = [found[0] for found in map(_readings, _TIME.finditer(utterance)) if len(found) == 1]
+        said = [_readings(found) for found in _TIME.finditer(utterance) if not found[0].isdigit()]
+        settled = [each[0] for each in said if len(each) == 1]
         yield [time for time in times if any(_apart(time, other) <= _NEAR for other in settled)]
         yield _cued(times, utterance)
     yield _cued(times, setting.description.lower())
+    yield [_closer(times, _DAYTIME)]
 
 
 def _cued(times: Sequence[str], text: str) -> list[str]:

@@ -16,7 +16,6 @@ Key = TypeVar("Key", bound=Hashable)
 Shape = tuple[str, str, int]  # what a misspelling keeps or nearly keeps: the first letter, the digits, the length
 
 _MOST_TYPOS = 2
-_SHORTEST_PART = 4  # letters of a partial name
 _NOT_DIGITS = re.compile(r"\D+")
 
 
@@ -60,7 +59,7 @@ class Vocabulary:
         unknown = [word for word in words if word not in self._by_word]
         if len(unknown) == 1 and (meant := _closest(unknown[0], self._word_shapes, 1)) and _is_typo(unknown[0], meant):
             words[words.index(unknown[0])] = meant
-        if len("".join(words)) < _SHORTEST_PART:
+        if not words:
             return ()
         part = f" {' '.join(words)} "
         found: list[str] = []

@@ -17,6 +17,9 @@ DINERS = [
     ("C# Canteen", "german", "west"),
     ("王伟", "german", "west"),
     ("王薇", "german", "west"),
+    ("Saint Anne's Fish & Chips", "guesthouse", "centre"),
+    ("Fig Diner", "gallery", "New York"),
+    ("Lola's Tapas Bar", "tapas bar", "centre"),
 ]
 SCHEMA = Schema(
     domains={
@@ -24,6 +27,7 @@ SCHEMA = Schema(
             "key": "name",
             "search": {"food": {"synonyms": {"German": ["bavarian"]}}, "area": "area"},
             "book": {
+                "cost": {"values": ["cheap", "moderate"]},
                 "guest": "name",
                 "time": {"type": "time"},
                 "budget": {"type": "number"},
@@ -55,6 +59,22 @@ def database():
         ("name", "petwer jug", "The Pewter Jug"),
         ("food", "portugese", "portuguese"),
         ("food", "bavarian", "german"),
+        ("food", "bavarien food", "german"),
+        ("food", "german cuisine", "german"),
+        ("food", "galleries", "gallery"),
+        ("food", "guest houses", "guesthouse"),
+        ("food", "tapas", "tapas bar"),
+        ("area", "harbor", "Harbour"),
+        ("area", "the western part of town", "west"),
+        ("area", "center", "centre"),
+        ("area", "central", "centre"),
+        ("area", "anywhere", "dontcare"),
+        ("cost", "moderately priced", "moderate"),
+        ("cost", "the cheapest", "cheap"),
+        ("name", "larkspurr", "Larkspur Guest House"),
+        ("name", "the larkspur diner", "Larkspur Guest House"),
+        ("name", "st annes fish and chips", "Saint Anne's Fish & Chips"),
+        ("name", "fig", "Fig Diner"),
     ],
 )
 def test_a_value_takes_the_known_spelling(database, slot, text, value):
@@ -68,6 +88,14 @@ def test_a_value_takes_the_known_spelling(database, slot, text, value):
         ("food", "ireland"),
         ("food", "austrian"),
         ("food", "south"),
+        ("food", "not german"),
+        ("food", "food"),
+        ("area", "york"),
+        ("area", "north west"),
+        ("cost", "not cheap"),
+        ("name", "the diner"),
+        ("name", "pewter diner"),
+        ("name", "tapas bar diner"),
         ("area", "east"),
         ("name", "blue heron"),
         ("name", "harbour"),
@@ -111,6 +139,10 @@ def test_names_that_fold_alike_stay_reachable(database, text, typed):
 )
 def test_free_text_is_kept_as_typed(database, text, utterance, typed):
     assert database.match("diner", "guest", text, [utterance]) == typed
+
+
+def test_the_message_tells_apart_the_rows_that_a_partial_copy_fits(database):
+    assert database.match("diner", "name", "blue heron", ["The Blue Heron Inn, please"]) == "Blue Heron Inn"
 
 
 def test_the_latest_faithful_copy_wins(database):
