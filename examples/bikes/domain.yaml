@@ -15,11 +15,11 @@ domains:
         synonyms:
           large: [big]
       electric: {description: is electric, type: boolean}
-      price: {description: price in euros, type: number, match: at_most, unit: euros}
+      price: {description: daily price, type: number, match: at_most, unit: euros}
       shop: shop location
     inform:
       gears: {description: number of gears, type: integer}
-      stock: {description: number in the fleet, type: integer}
+      stock: {description: total stock, type: integer}
     book:
       date: {description: date of hire, type: date}
       time: {description: collection time, type: time, min: "08:00", max: "17:00"}

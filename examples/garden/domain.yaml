@@ -10,13 +10,13 @@ domains:
           shrub: [bush]
           climber: [vine]
       light:
-        description: light
+        description: light preference
         synonyms:
           sun: [sunny]
           shade: [shady]
       colour: flower colour
       evergreen: {description: is evergreen, type: boolean}
-      price: {description: price in pounds, type: number, match: at_most, unit: pounds}
+      price: {description: price, type: number, match: at_most, unit: pounds}
     inform:
       height: {description: full height, type: integer, unit: cm}
       season: flowering season
