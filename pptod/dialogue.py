@@ -75,6 +75,7 @@ class Turn:
     intent: str | None = None
     domain: str | None = None  # the active one; "" while there is none
     state: State | None = None  # the whole state after this message
+    previous: State | None = None  # the state that this message met, where the turn before has no label
     said: Mapping[str, str] = field(default_factory=dict)  # the message's words for values of the active domain
     asked: tuple[str, ...] | None = None  # slots of the active domain
     moves: tuple[Move, ...] | None = None

@@ -9,15 +9,19 @@ from pptod.dialogue import BookingStatus, Move, Row
 
 
 class Says(StrEnum):
-    """The acts of a user. Each has its wordings under `user` in `phrases.yaml`."""
+    """The acts of a user. Each has its wordings in `phrases/user.yaml`."""
 
     SEARCH = auto()  # opens a domain
     NAME = auto()  # asks for a row by its key
     INFORM = auto()
+    ADD = auto()  # more values, in a second sentence
     ANSWER = auto()  # gives the value that the clerk just asked for
     CORRECT = auto()
     WAIVE = auto()  # any value of a slot will do
     SHRUG = auto()  # the same, of the slot that the clerk just asked for
+    SUGGEST = auto()  # leaves the choice of a row to the clerk
+    SELECT = auto()  # takes the row on offer, without booking it
+    AGREE = auto()  # takes the values that the clerk proposed
     ASK = auto()
     CHECK = auto()  # asks whether the row has a certain value
     ANOTHER = auto()
@@ -27,6 +31,8 @@ class Says(StrEnum):
     CONFIRM = auto()  # yes to the booking's exact values
     AMEND = auto()  # "yes, but ..."
     DECLINE = auto()
+    CHANGE = auto()  # a booking that is made
+    CANCEL = auto()
     UNCLEAR = auto()
     OFF_TOPIC = auto()
     RESTART = auto()
@@ -42,6 +48,8 @@ _MOVES = {
     Says.BOOK: {Move.BOOK},
     Says.ACCEPT: {Move.YES, Move.BOOK},
     Says.CONFIRM: {Move.YES},
+    Says.AGREE: {Move.YES},
+    Says.CANCEL: {Move.CANCEL},
     Says.AMEND: {Move.YES},
     Says.DECLINE: {Move.NO},
     Says.UNCLEAR: {Move.UNCLEAR},
@@ -72,6 +80,9 @@ class Message:
     @property
     def values(self) -> dict[str, str]:
         return {slot: value for act in self.acts for slot, value in act.values.items()}
+
+    def has(self, name: Says) -> bool:
+        return any(act.name == name for act in self.acts)
 
     @property
     def asked(self) -> tuple[str, ...]:
@@ -107,6 +118,10 @@ class Replies(StrEnum):
     DECLINED = auto()
     NO_OTHER = auto()
     ASIDE = auto()
+    AFTERWARDS = auto()  # to a change or a cancellation, with which a dialogue ends
+
+
+OFFERS = (Replies.ONLY_MATCH, Replies.FIRST_MATCH, Replies.NEXT_MATCH, Replies.NAMED_MATCH)
 
 
 @dataclass(frozen=True)
@@ -118,6 +133,8 @@ class Reply:
     row: Row | None = None  # the one on offer
     booking: Booking | None = None  # the one asked about or tried
     outcome: Outcome | None = None
+    invites: bool = False  # it ends by offering to book
+    proposal: Mapping[str, str] = field(default_factory=dict)  # values that enter the state if the user agrees
 
     @property
     def is_booked(self) -> bool:

@@ -8,7 +8,7 @@ from pptod.booking import Booking, DryBackend, Outcome, booking_values, missing_
 from pptod.database import Database
 from pptod.dialogue import BookingStatus, Move, Row, State
 from pptod.schema import Domain, Schema, SlotType
-from pptod.simulation.acts import Message, Replies, Reply, Says
+from pptod.simulation.acts import OFFERS, Message, Replies, Reply, Says
 
 ASIDES = (Move.RESTART, Move.OFF_TOPIC, Move.HUMAN, Move.UNCLEAR)
 _COURTESIES = {Says.BYE: Replies.BYE, Says.THANKS: Replies.WELCOME, Says.HELLO: Replies.GREET}
@@ -60,6 +60,9 @@ class Clerk:
             self._begin()
         if any(move in ASIDES for move in moves):
             return self._with_lookup(Reply(Replies.ASIDE))
+        if message.has(Says.CHANGE) or message.has(Says.CANCEL):
+            self._values.update(message.values)
+            return Reply(Replies.AFTERWARDS)
         if all(act.name in _COURTESIES for act in message.acts):
             return self._with_lookup(Reply(_COURTESIES[message.acts[-1].name]))
         if message.domain != self.active:
@@ -89,15 +92,21 @@ class Clerk:
                 self._values[key] = self._row[key]
 
     def _decide(self, message: Message) -> Reply:
-        if message.moves == (Move.NO,):
+        if message.has(Says.SELECT):
+            return Reply(Replies.REQMORE)
+        if message.moves == (Move.NO,) and not message.asked:
             is_asked = self._last.name == Replies.QUESTION
             return Reply(Replies.DECLINED, booking=self._last.booking) if is_asked else Reply(Replies.REQMORE)
         found = self._search(message) if self._database.has_table(self.active) else Reply(Replies.REQMORE)
         if found.name == Replies.NO_MATCH:
             return found
-        if message.asked:
+        if Move.NO in message.moves:
+            self._is_booking = False
+        if message.asked and (not self._is_booking or missing_slots(self._domain, self._values)):
             return Reply(Replies.INFORM, message.asked, names_row=bool(message.values))
-        return self._book(message) if self._is_booking else found
+        if self._is_booking:
+            return self._book(message)
+        return replace(found, invites=found.name in OFFERS and bool(self._domain.book))
 
     def _search(self, message: Message) -> Reply:
         """Puts a row on offer, unless none matches or too many do."""
@@ -108,7 +117,7 @@ class Clerk:
         if not lookup.rows:
             return Reply(Replies.NO_OTHER if lookup.matches else Replies.NO_MATCH)
         is_vague = lookup.matches > self._domain.count_buckets[1] and key not in self._values
-        if is_vague and not self._row and (slot := self._narrowing_slot()):
+        if is_vague and not self._row and not message.has(Says.SUGGEST) and (slot := self._narrowing_slot()):
             return Reply(Replies.REQUEST, (slot,))
         # A new bound reorders the rows, and the closest one leads.
         is_reordered = any(self._domain.slots[slot].match != "equal" for slot in message.values)
@@ -133,11 +142,13 @@ class Clerk:
             return Reply(Replies.REQUEST, missing[:1])
         values = booking_values(domain, self._values)
         booking = Booking(id=self._rng.randbytes(8).hex(), domain=self.active, row=self._row, values=values)
-        is_agreed = self._last.name == Replies.QUESTION and message.moves == (Move.YES,) and not message.values
-        if domain.confirm and not is_agreed:
+        if domain.confirm and not (self._last.name == Replies.QUESTION and self._agrees(message)):
             return Reply(Replies.QUESTION, booking=booking)
         if not domain.confirm and self._rng.random() < _REFUSED:
             return Reply(Replies.NOBOOK, booking=booking, outcome=Outcome(status=BookingStatus.FAILED))
         self._is_booking = False
         outcome = DryBackend(self._schema).book(booking)
         return Reply(Replies.BOOKED if domain.confirm else Replies.BOOK, booking=booking, outcome=outcome)
+
+    def _agrees(self, message: Message) -> bool:
+        return message.moves == (Move.YES,) and not message.values and not message.asked

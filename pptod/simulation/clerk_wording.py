@@ -57,7 +57,7 @@ def _acts_and_template(reply: Reply, catalogue: Catalogue) -> tuple[tuple[Act, .
         case Replies.BOOK:
             return (Act(domain, "book"),), texts[reply.name]
     recommend, text = Act(domain, "recommend", (key,)), texts[reply.name].format(row=f"[{key}]")
-    if catalogue.domain.book:
+    if reply.invites:
         return (recommend, Act(domain, "offerbook")), f"{text} {texts['offerbook']}"
     return (recommend,), text
 

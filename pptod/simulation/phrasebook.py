@@ -1,6 +1,7 @@
-"""The records of `phrases.yaml`, and the alternatives that its phrases hold."""
+"""The records of the files in `phrases/`, and the alternatives that their phrases hold."""
 
 import re
+from collections import ChainMap
 from functools import cache
 from pathlib import Path
 from random import Random
@@ -13,7 +14,7 @@ from pptod.files import Strict, read_yaml, validate
 from pptod.schema import Slot, SlotType
 from pptod.simulation.acts import Says
 
-Form = Literal["before", "after", "clause", "bare", "answer", "ask", "check", "any"]
+Form = Literal["before", "after", "clause", "bare", "answer", "ask", "check", "any", "request", "tell"]
 
 _ALTERNATIVES = re.compile(r"\(([^()]*)\)")
 
@@ -40,10 +41,15 @@ class Kind(Strict):
 
 class Phrasebook(Strict):
     user: dict[Says, tuple[str, ...]]
+    before: dict[Says, tuple[str, ...]]
+    after: dict[Says, tuple[str, ...]]
     parts: dict[str, tuple[str, ...]]
     kinds: dict[str, Kind]  # the more specific first
+    bounds: dict[str, str]
     clerk: dict[str, str]
+    free_clerk: dict[str, tuple[str, ...]]
     numbers: tuple[str, ...]
+    synonyms: tuple[tuple[str, ...], ...]
 
     def expand(self, phrase: str, rng: Random) -> str:
         """One reading of `phrase`, in which `<name>` is one of the parts and `(a|b|)` is a, b or nothing."""
@@ -55,5 +61,5 @@ class Phrasebook(Strict):
 
 @cache
 def phrasebook() -> Phrasebook:
-    path = Path(__file__).with_name("phrases.yaml")
-    return validate(Phrasebook, read_yaml(path), path)
+    folder = Path(__file__).with_name("phrases")
+    return validate(Phrasebook, dict(ChainMap(*map(read_yaml, folder.glob("*.yaml")))), folder)

@@ -1,7 +1,8 @@
-"""Puts a user's acts into words, from nothing but the schema, the table and `phrases.yaml`."""
+"""Puts acts into words, from nothing but the schema, the table and `phrases/`."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from random import Random
 from typing import cast
 
@@ -13,73 +14,113 @@ from pptod.simulation.phrasebook import Form, Kind, phrasebook
 from pptod.simulation.spelling import mistype, spell
 
 _FIELD = re.compile(r"\{([a-z]+)\}")
-_NAMES_ITS_SLOT = re.compile(r"\{(label|name|counted)\}")
+_NAMES_ITS_SLOT = re.compile(r"\{(label|name|counted|head)\}")
+_MOST_DESCRIPTION_WORDS = 7
+_COPIED = (SlotType.TIME, SlotType.DATE)
+_DIVISIBLE = (Says.SEARCH, Says.INFORM, Says.ORDER, Says.BOOK, Says.ACCEPT)
+_DIVIDED = 0.35  # the share of those acts whose values take two sentences
+_CHATTER = 0.2
 _TYPOS = 0.08
-_HASTY = 0.3  # the share of messages in lower case without punctuation
+_HASTY = 0.25  # the share of messages in lower case without punctuation
 
 Fields = Callable[[str], str | None]
 """The text of a phrase's field, or None if this act has none."""
 
 
 def word_message(message: Message, catalogue: Catalogue, is_only_domain: bool, rng: Random) -> str:
-    return _Draft(catalogue, is_only_domain, rng).write(message)
+    return Draft(catalogue, is_only_domain, rng).write(message)
 
 
-class _Draft:
+class Draft:
     """One message being written. Values stand in it as `{0}`, `{1}`, ..., out of the reach of typing noise."""
 
     def __init__(self, catalogue: Catalogue, is_only_domain: bool, rng: Random) -> None:
         self._catalogue = catalogue
         self._is_only_domain = is_only_domain
         self._rng = rng
-        self._values: list[str] = []
+        self._spellings: dict[tuple[str, str], str] = {}  # by slot and value
 
     def write(self, message: Message) -> str:
-        text = " ".join(self._sentence(act) for act in message.acts).removesuffix(",")
+        text = " ".join(sentence for act in message.acts for sentence in self._sentences(act)).removesuffix(",")
         if self._rng.random() < _TYPOS:
             text = mistype(text, self._rng)
         if self._rng.random() < _HASTY:
             text = re.sub(self._rng.choice(("[.,!?]", "[.,!?']")), "", text.lower())
-        elif self._rng.random() < 0.4:
+        elif self._rng.random() < 0.3:
             text = text.removesuffix(".")
-        return re.sub(r"\b([Aa]) (?=\{(\d+)\}|(\w))", self._article, text).format(*self._values)
+        return self.finish(text)
 
-    def _article(self, found: re.Match[str]) -> str:
-        following = self._values[int(found[2])] if found[2] else found[3]
-        return f"{found[1]}n " if following[0].lower() in "aeiou" else found[0]
+    def finish(self, text: str) -> str:
+        """`text` with its values in place."""
+        spellings = list(self._spellings.values())
 
-    def _sentence(self, act: UserAct) -> str:
-        text = self._pick(phrasebook().user[act.name], lambda field: self._act_field(field, act))
-        assert text is not None, f"phrases.yaml has no wording for {act}"
+        def article(found: re.Match[str]) -> str:
+            following = spellings[int(found[2])] if found[2] else found[3]
+            return f"{found[1]}n " if following[0].lower() in "aeiou" else found[0]
+
+        return re.sub(r"\b([Aa]) (?=\{(\d+)\}|(\w))", article, text).format(*spellings)
+
+    def said(self, values: Mapping[str, str]) -> dict[str, str]:
+        """The words that the draft has for the times and dates among `values`."""
+        slots = self._catalogue.domain.slots
+        return {
+            slot: self._spellings[slot, value]
+            for slot, value in values.items()
+            if slots[slot].type in _COPIED and (slot, value) in self._spellings
+        }
+
+    def sentence(self, phrases: Sequence[str], act: UserAct, **fields: str) -> str:
+        text = self._pick(phrases, lambda field: fields.get(field) or self._act_field(field, act))
+        assert text is not None, f"no wording for {act} among {phrases}"
         text = re.sub(r" (?=[.,!?])", "", " ".join(text.split()))
         return text[0].upper() + text[1:] + ("" if text[-1] in ".,!?" else ".")
 
+    def _sentences(self, act: UserAct) -> Iterator[str]:
+        book, rng = phrasebook(), self._rng
+        slots = [slot for slot in act.values if slot != self._catalogue.key]
+        later = []
+        if act.name in _DIVISIBLE and len(slots) > (act.name == Says.INFORM) and rng.random() < _DIVIDED:
+            later = rng.sample(slots, rng.randint(1, max(1, len(slots) - 1)))
+        first = replace(act, values={slot: value for slot, value in act.values.items() if slot not in later})
+        if act.name in book.before and rng.random() < _CHATTER:
+            yield self.sentence(book.before[act.name], act)
+        yield self.sentence(book.user[act.name], first)
+        if later:
+            yield self.sentence(book.user[Says.ADD], UserAct(Says.ADD, {slot: act.values[slot] for slot in later}))
+        if act.name in book.after and rng.random() < _CHATTER:
+            yield self.sentence(book.after[act.name], act)
+
     def _pick(self, phrases: Sequence[str], fields: Fields) -> str | None:
         """Any of the phrases whose fields can all be filled."""
-        for phrase in self._rng.sample(phrases, len(phrases)):
+        # A phrase's alternatives differ in their fields, so each phrase gets several chances.
+        for phrase in self._rng.sample(phrases, len(phrases)) * 8:
             pieces = _FIELD.split(phrasebook().expand(phrase, self._rng))
             filled = [fields(piece) if index % 2 else piece for index, piece in enumerate(pieces)]
             if None not in filled:
                 return "".join(filter(None, filled))
         return None
 
-    def _keep(self, attribute: Attribute, value: str) -> str:
-        self._values.append(spell(attribute, value, self._rng))
-        return f"{{{len(self._values) - 1}}}"
+    def _keep(self, slot: str, value: str) -> str:
+        if (slot, value) not in self._spellings:
+            self._spellings[slot, value] = spell(self._catalogue.attributes[slot], value, self._rng)
+        return f"{{{list(self._spellings).index((slot, value))}}}"
 
     def _act_field(self, field: str, act: UserAct) -> str | None:
         catalogue = self._catalogue
         values = {slot: value for slot, value in act.values.items() if slot != catalogue.key}
+        needs_no_noun = self._is_only_domain or act.name != Says.SEARCH
         match field:
             case "thing":
-                return words(catalogue.name)
+                return catalogue.thing
+            case "described" if 0 < len(words(catalogue.domain.description).split()) <= _MOST_DESCRIPTION_WORDS:
+                return words(catalogue.domain.description)
             case "it":
                 return self._row(act)
-            case "wish":
-                return self._wish(values, words(catalogue.name))
-            case "vague" if values and (self._is_only_domain or act.name != Says.SEARCH):
-                return self._wish(values, "")
-            case "topic" if catalogue.subject in values and (self._is_only_domain or act.name != Says.SEARCH):
+            case "wish" | "wishes":
+                return self._wish(values, needs_no_noun, plural=field == "wishes")
+            case "vague" if values and needs_no_noun:
+                return f"{self._rng.choice(('something', 'something', 'one', 'somewhere'))} {self._details(values)}"
+            case "topic" if catalogue.subject in values and needs_no_noun:
                 subject = catalogue.subject or ""
                 head = self._phrase("bare", subject, values.pop(subject), act)
                 return head and f"{head} {self._details(values)}"
@@ -94,46 +135,74 @@ class _Draft:
             case "alone" if self._is_only_domain:
                 return ""
             case "clauses" if values:
-                return " and ".join(self._phrase("clause", *each, act) or "" for each in values.items())
+                return self._clauses(values, act)
+            case "values" if len(values) > 1:
+                return self._each("bare", values, act, ", ")
+            case "tells" if values:
+                return self._each("tell", values, act, " and ")
             case "bare" | "answer" | "any" if len(values) == 1:
                 return self._phrase(cast(Form, field), *values.popitem(), act)
             case "question" if len(act.slots) == 1:
                 form: Form = "check" if act.mentions else "ask"
                 return self._phrase(form, act.slots[0], act.mentions[0] if act.mentions else None, act)
-            case "labels" if len(act.slots) > 1:
-                return " and the ".join(self._label(catalogue.attributes[slot]) for slot in act.slots)
+            case "questions" | "requests" if len(act.slots) > (field == "questions"):
+                form = "ask" if field == "questions" else "request"
+                return self._each(form, dict.fromkeys(act.slots), act, self._rng.choice((" and ", ", and ", "? ")))
+            case "labels" if act.slots and not act.mentions:
+                *others, last = (self._label(catalogue.attributes[slot]) for slot in act.slots)
+                return f"{', '.join(others)} and {self._rng.choice(('the ', ''))}{last}" if others else last
+            case "options" if len(act.mentions) > 1:
+                return " or ".join(self._keep(act.slots[0], value) for value in act.mentions)
             case "first" | "second" if catalogue.domain.slots[act.slots[0]].type != SlotType.BOOLEAN:
-                return self._keep(catalogue.attributes[act.slots[0]], act.mentions[field == "second"])
+                return self._keep(act.slots[0], act.mentions[field == "second"])
             case "former":
                 return self._phrase("after", act.slots[0], act.mentions[0], act)
         return None
 
     def _row(self, act: UserAct) -> str:
-        key = self._catalogue.key
+        key = self._catalogue.key or self._catalogue.domain.key
         if key and key in act.values:
-            return self._keep(self._catalogue.attributes[key], act.values[key])
-        return phrasebook().expand("<it>", self._rng).format(thing=words(self._catalogue.name))
+            return self._keep(key, act.values[key])
+        return phrasebook().expand("<it>", self._rng).format(thing=self._catalogue.thing)
 
-    def _wish(self, values: Mapping[str, str], noun: str) -> str:
-        """Such as "a pottery workshop on Tuesday", or without a noun, "something on Tuesday"."""
-        act = UserAct(Says.SEARCH)
-        tried = [
-            slot for slot in values if noun and self._rng.random() < (0.85 if slot == self._catalogue.subject else 0.5)
-        ]
-        tried.sort(key=lambda slot: slot == self._catalogue.subject)
+    def _wish(self, values: Mapping[str, str], needs_no_noun: bool, plural: bool) -> str:
+        """Such as "a cheap pottery workshop on Tuesday", "a cheap pottery" or "a cheap place on Tuesday"."""
+        subject, rng, act = self._catalogue.subject, self._rng, UserAct(Says.SEARCH)
+        tried = [slot for slot in values if rng.random() < (0.75 if slot == subject else 0.5)]
+        tried.sort(key=lambda slot: slot == subject)
         before = {slot: text for slot in tried if (text := self._phrase("before", slot, values[slot], act))}
-        head = (
-            f"a {' '.join([*before.values(), noun])}" if noun else self._rng.choice(("something", "something", "one"))
+        noun = self._catalogue.thing
+        if subject in before and (needs_no_noun or rng.random() < 0.3) and rng.random() < 0.5:
+            noun = ""  # the value itself may be one: "a kayak", "a dentist"
+        elif needs_no_noun and rng.random() < 0.2:
+            noun = phrasebook().expand("<place>", rng)
+        head = " ".join(filter(None, (*before.values(), noun)))
+        details = self._details({slot: value for slot, value in values.items() if slot not in before})
+        return (
+            f"{head}s {details}"
+            if plural
+            else f"a {rng.choice(('', '', '', '', '', 'good ', 'nice '))}{head} {details}"
         )
-        return f"{head} {self._details({slot: value for slot, value in values.items() if slot not in before})}"
 
     def _details(self, values: Mapping[str, str]) -> str:
         slots = self._rng.sample(list(values), len(values))
         phrases = (self._phrase("after", slot, values[slot], UserAct(Says.INFORM)) or "" for slot in slots)
         return self._rng.choice((" ", " ", " ", ", ", " and ")).join(phrases)
 
+    def _clauses(self, values: Mapping[str, str], act: UserAct) -> str | None:
+        """A statement for each value, or one statement with the other values as its details."""
+        first, *others = self._rng.sample(list(values), len(values))
+        if self._rng.random() < 0.5:
+            return self._each("clause", {slot: values[slot] for slot in (first, *others)}, act, " and ")
+        clause = self._phrase("clause", first, values[first], act)
+        return clause and f"{clause} {self._details({slot: values[slot] for slot in others})}"
+
+    def _each(self, form: Form, values: Mapping[str, str | None], act: UserAct, separator: str) -> str | None:
+        phrases = [self._phrase(form, slot, value, act) for slot, value in values.items()]
+        return None if None in phrases else separator.join(filter(None, phrases))
+
     def _label(self, attribute: Attribute) -> str:
-        return self._rng.choice((attribute.name, attribute.name, attribute.noun))
+        return self._rng.choice((attribute.name, attribute.noun))
 
     def _phrase(self, form: Form, slot: str, value: str | None, act: UserAct) -> str | None:
         """A phrase about one slot, most often from its most specific kind."""
@@ -142,7 +211,14 @@ class _Draft:
         def fields(field: str) -> str | None:
             match field:
                 case "value" if value is not None:
-                    return self._keep(attribute, value)
+                    return self._keep(slot, value)
+                case "bounded" if value is not None:
+                    bound = phrasebook().expand(phrasebook().bounds[attribute.slot.match], self._rng)
+                    return f"{bound} {self._keep(slot, value)}"
+                case "head":
+                    return attribute.head
+                case "verb":
+                    return attribute.verb
                 case "label":
                     return self._label(attribute)
                 case "name":
@@ -160,7 +236,7 @@ class _Draft:
         ]
         if not pools:
             return None
-        return self._pick(self._rng.choices(pools, [0.2**rank for rank in range(len(pools))])[0], fields)
+        return self._pick(self._rng.choices(pools, [0.1**rank for rank in range(len(pools))])[0], fields)
 
     def _usable(self, kind: Kind, form: Form, slot: str, value: str | None, names_row: bool) -> Sequence[str]:
         """The kind's phrases that cannot be taken for another slot's."""
@@ -176,9 +252,11 @@ class _Draft:
             for each in (domain.columns if is_question else domain.tracked)
             if each != slot
         )
-        is_shared = form != "answer" and any(
+        is_shared = form not in ("answer", "tell") and any(
             any(kind is other for other in rival.kinds)
-            and (form in ("ask", "any") or value in rival.vocabulary or not (rival.vocabulary or kind.values))
+            and (
+                form in ("ask", "any", "request") or value in rival.vocabulary or not (rival.vocabulary or kind.values)
+            )
             for rival in rivals
         )
         return [phrase for phrase in phrases if _NAMES_ITS_SLOT.search(phrase)] if is_shared else phrases

@@ -36,6 +36,8 @@ def turn_examples(
     topic = ""
     threads: defaultdict[str, Thread] = defaultdict(Thread)
     for turn in dialogue.turns:
+        if turn.previous is not None:
+            previous, is_previous_known = turn.previous, True
         history = (*history, turn.user)[-prompter.prompts.history.utterances :]
         name = topic if turn.domain is None else turn.domain
         changes = {} if turn.state is None else difference(previous, turn.state)
