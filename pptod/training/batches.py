@@ -57,7 +57,12 @@ class Batches:
 
 
 def micro_batches(rows: Sequence[Row], tokens: int, processes: int = 1) -> list[list[Row]]:
-    """`rows` in groups of like length and about `tokens` tokens; as many groups for each process."""
+    """`rows` in groups of like length and about `tokens` tokens. Each process takes one of every `processes` groups."""
     ordered = sorted(rows, key=row_tokens)
     rounds = min(ceil(sum(map(row_tokens, rows)) / (tokens * processes)), len(rows) // processes)
-    return [[ordered[index] for index in group] for group in np.array_split(np.arange(len(rows)), rounds * processes)]
+    # Dealt out like cards, so that no process waits for another's longer rows.
+    return [
+        [ordered[index] for index in places[process::processes]]
+        for places in np.array_split(np.arange(len(rows)), rounds)
+        for process in range(processes)
+    ]

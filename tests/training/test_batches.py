@@ -48,4 +48,4 @@ def test_one_seed_gives_one_order():
 def test_micro_batches_hold_rows_of_like_length_and_divide_among_processes():
     rows = [{"input": [0] * length, "tokens": []} for length in (90, 10, 50, 11, 91, 51, 12, 92)]
     groups = micro_batches(rows, tokens=150, processes=2)
-    assert [[len(row["input"]) for row in group] for group in groups] == [[10, 11], [12, 50], [51, 90], [91, 92]]
+    assert [[len(row["input"]) for row in group] for group in groups] == [[10, 12], [11, 50], [51, 91], [90, 92]]
