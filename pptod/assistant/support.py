@@ -1,24 +1,46 @@
 """Notices a value that the tracker made up."""
 
+import re
+
 from rapidfuzz import fuzz
+from text_to_num import alpha2digit
 
 from pptod.assistant.session import Session
+from pptod.database.synonyms import everyday_synonyms
 from pptod.dialogue import DONTCARE, fold
 from pptod.schema import Slot, SlotType
 
 _LIKENESS = 70  # out of 100: enough for a slip of the user's or of the copy
+_WORD_LIKENESS = 85
+_IMPLIES_AN_AMOUNT = re.compile(
+    r"\d|\b(?:(?:just|only|for|and) (?:me|i|my)|myself|alone|solo|single|double|both|couple|pair|dozen|us|free|half"
+    r"|an? (?:night|day|week|hour|seat|ticket|room)|overnight|weekend|fortnight|wife|husband|partner|friend)\b"
+)
+_IMPLIES_A_MOMENT = re.compile(
+    r"\d|\b(?:now|noon|midday|midnight|morning|afternoon|evening|tonight|lunch\w*|dinner\w*"
+    r"|today|tomorrow|week\w*|month|mon|tues?|wed|thur?s?|fri|sat|sun|(?:mon|tues|wednes|thurs|fri|satur|sun)day)\b"
+)
 
 
 def is_supported(slot: Slot, text: str, value: str, session: Session) -> bool:
-    """Whether the recent utterances, the state or a row on offer hold the value, or something like it.
-
-    Only names and other open text are checked: "just me" is a number, and "nothing fancy" one of a list.
-    """
-    if value == DONTCARE or slot.type != SlotType.TEXT or slot.values:
+    """Whether the recent utterances, the state or a row on offer hold the value, or words that could imply it."""
+    # Any words at all may imply a yes or a no, or one of a list: "nothing fancy".
+    if value == DONTCARE or slot.type == SlotType.BOOLEAN or (slot.values and not slot.lists_weekdays):
         return True
     rows = [thread.offer or {} for thread in session.threads.values()]
     known = [cell for record in (*session.state.values(), *rows) for cell in record.values()]
-    named = [thread.mentioned or "" for thread in session.threads.values()]
-    source = fold(" ".join((*session.history, *known, *named)))
-    spellings = map(fold, (text, value, *slot.synonyms.get(value, ())))
-    return any(not each or fuzz.partial_ratio(each, source, score_cutoff=_LIKENESS) for each in spellings)
+    known += [thread.mentioned or "" for thread in session.threads.values()]
+    said = " ".join(session.history).lower()
+    if value in known or fold(text) in fold(said):
+        return True
+    if slot.type != SlotType.TEXT or slot.lists_weekdays:
+        implying = _IMPLIES_AN_AMOUNT if slot.type in (SlotType.INTEGER, SlotType.NUMBER) else _IMPLIES_A_MOMENT
+        in_digits = [alpha2digit(each.lower(), "en", threshold=0) for each in session.history]
+        if implying.search(in_digits[-1]) or any(text in each for each in in_digits):
+            return True
+    source = fold(" ".join((said, *known)))
+    spellings = map(fold, (text, value, *slot.synonyms.get(value, ()), *everyday_synonyms(value)))
+    long_words = [word for word in map(fold, text.split()) if len(word) > 4]
+    return any(fuzz.partial_ratio(each, source, score_cutoff=_LIKENESS) for each in spellings) or any(
+        fuzz.partial_ratio(word, fold(session.history[-1]), score_cutoff=_WORD_LIKENESS) for word in long_words
+    )

@@ -49,7 +49,6 @@ class Phrasebook(Strict):
     clerk: dict[str, str]
     free_clerk: dict[str, tuple[str, ...]]
     numbers: tuple[str, ...]
-    synonyms: tuple[tuple[str, ...], ...]
 
     def expand(self, phrase: str, rng: Random) -> str:
         """One reading of `phrase`, in which `<name>` is one of the parts and `(a|b|)` is a, b or nothing."""

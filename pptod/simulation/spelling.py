@@ -4,6 +4,7 @@ import re
 from datetime import date, timedelta
 from random import Random
 
+from pptod.database.synonyms import everyday_synonyms
 from pptod.schema import SlotType
 from pptod.simulation.catalogue import Attribute
 from pptod.simulation.phrasebook import phrasebook
@@ -31,7 +32,7 @@ def spell(attribute: Attribute, value: str, rng: Random) -> str:
 
 def _synonyms(attribute: Attribute, value: str) -> tuple[str, ...]:
     own = attribute.slot.synonyms.get(value, ())
-    group = next((group for group in phrasebook().synonyms if value.lower() in group), ())
+    group = everyday_synonyms(value)
     is_alone = group and [each for each in attribute.vocabulary if each.lower() in group] == [value]
     return (*own, *group) if is_alone else own
 
@@ -44,7 +45,7 @@ def _in_words(number: int) -> str:
 def _spell_time(value: str, rng: Random) -> str:
     hours, minutes = map(int, value.split(":"))
     if hours >= 24 or rng.random() < 0.4:
-        return value.removeprefix("0") if 0 < hours < 10 and rng.random() < 0.3 else value
+        return value.removeprefix("0") if hours in (8, 9) and rng.random() < 0.3 else value
     hour, half = hours % 12 or 12, "am" if hours < 12 else "pm"
     clock = f"{hour}:{minutes:02}" if minutes else rng.choice((str(hour), str(hour), f"{hour}:00", _in_words(hour)))
     if rng.random() < 0.5 or not 5 <= hours < 23:

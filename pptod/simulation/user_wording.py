@@ -246,17 +246,19 @@ class Draft:
         is_question = form in ("ask", "check")
         if is_question and names_row:
             phrases = tuple(phrase for phrase in phrases if "{it}" in phrase)
-        domain = self._catalogue.domain
-        rivals = (
-            self._catalogue.attributes[each]
-            for each in (domain.columns if is_question else domain.tracked)
-            if each != slot
-        )
+        domain, attributes = self._catalogue.domain, self._catalogue.attributes
+        rivals = (attributes[each] for each in (domain.columns if is_question else domain.tracked) if each != slot)
         is_shared = form not in ("answer", "tell") and any(
             any(kind is other for other in rival.kinds)
-            and (
-                form in ("ask", "any", "request") or value in rival.vocabulary or not (rival.vocabulary or kind.values)
-            )
+            and (form in ("ask", "any", "request") or _may_hold(rival, attributes[slot], kind, value))
             for rival in rivals
         )
         return [phrase for phrase in phrases if _NAMES_ITS_SLOT.search(phrase)] if is_shared else phrases
+
+
+def _may_hold(rival: Attribute, attribute: Attribute, kind: Kind, value: str | None) -> bool:
+    """Whether a value of one slot could be taken for another's. An unknown one could, if they share known ones."""
+    if not rival.vocabulary:
+        return not kind.values
+    known = (value,) if value in attribute.vocabulary else attribute.vocabulary[:5]
+    return any(each in rival.vocabulary for each in known)

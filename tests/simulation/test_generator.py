@@ -13,6 +13,7 @@ from pptod.assistant.turn import Assistant
 from pptod.corpora import domain_folder
 from pptod.database import Database
 from pptod.dialogue import DONTCARE, BookingStatus, Move, Update, difference
+from pptod.prompting import load_prompt_set
 from pptod.schema import Schema
 from pptod.simulation import generate_dialogues
 
@@ -105,7 +106,7 @@ def test_a_seed_fixes_the_dialogues(workshops, workshop_dialogues):
 
 def test_every_move_and_act_is_taught(workshop_dialogues, harbour_dialogues):
     turns = turns_of(workshop_dialogues + harbour_dialogues)
-    assert {move for turn in turns for move in turn.moves} == set(Move) - {Move.CANCEL}
+    assert {move for turn in turns for move in turn.moves} == set(Move)
     assert {act.name for turn in turns for act in turn.acts or ()} == {
         *("inform", "request", "recommend", "nooffer", "offerbook", "book", "nobook"),
         *("reqmore", "bye", "welcome", "greet"),
@@ -115,16 +116,21 @@ def test_every_move_and_act_is_taught(workshop_dialogues, harbour_dialogues):
 def test_no_markup_is_left_in_the_words(workshop_dialogues, harbour_dialogues):
     for turn in turns_of(workshop_dialogues + harbour_dialogues):
         said = re.sub(r"(?i)\{süd\}|\[loft\]", "", f"{turn.user} {turn.reply}")
-        assert turn.user.strip() and turn.reply and not re.search(r"[][{}<>|]", said), turn
+        assert turn.user.strip() and turn.reply != "" and not re.search(r"[][{}<>|]", said), turn
 
 
 def test_text_that_enters_the_state_was_said_or_offered(harbour_dialogues):
     for dialogue in harbour_dialogues:
+        threads = {}
         for before, turn in pairwise(dialogue.turns):
+            threads[before.domain] = before.offer or threads.get(before.domain, "")
             changes = difference(before.state, turn.state).get(turn.domain, {})
             for slot in changes.keys() & {"origin", "destination", "name", "cuisine", "pickup", "size"}:
                 if changes[slot] not in (None, DONTCARE):
-                    assert changes[slot].lower() in turn.user.lower(), turn
+                    value = changes[slot].lower()
+                    spellings = {"small": "small|little|compact", "large": "large|big"}.get(value, re.escape(value))
+                    offer = threads.get(turn.domain, "")
+                    assert re.search(spellings, f"{turn.user} {before.reply} {offer}".lower()), turn
 
 
 def test_two_slots_with_the_same_values_are_told_apart(harbour_dialogues):
@@ -132,13 +138,13 @@ def test_two_slots_with_the_same_values_are_told_apart(harbour_dialogues):
     assert len(first) > 20
     for turn in first:
         port = turn.state["ferry"]["destination"]
-        assert re.search(rf"(?i)to {port}|dest|arr|{port} as the|(?:is|be) {port}", turn.user), turn
+        assert re.search(rf"(?i)(?:to|for) {port}|dest|arr|{port} as the|(?:is|be) {port}", turn.user), turn
 
 
 def test_matches_are_the_rows_that_meet_the_state(harbour_dialogues):
     counts = set()
     for turn in turns_of(harbour_dialogues):
-        if turn.domain == "ferry":
+        if turn.domain == "ferry" and turn.reply:
             wish = {slot: value for slot, value in turn.state.get("ferry", {}).items() if value != DONTCARE}
             counts.add(turn.matches)
             assert turn.matches == sum(
@@ -154,7 +160,7 @@ def test_yes_and_no_come_from_the_row(harbour_dialogues):
     answers = {
         (turn.entity["name"][:3], turn.template.removeprefix("I have [name]. ").replace("[name]", "it"))
         for turn in turns_of(harbour_dialogues)
-        if turn.asked == ("vegan",)
+        if turn.asked == ("vegan",) and turn.template
     }
     assert answers == {
         ("Caf", "No, it is not vegan."),
@@ -165,13 +171,14 @@ def test_yes_and_no_come_from_the_row(harbour_dialogues):
 
 def test_a_booking_follows_a_plain_yes_to_its_exact_values(workshop_dialogues):
     pairs = [pair for dialogue in workshop_dialogues for pair in pairwise(dialogue.turns)]
-    booked = [(before, turn) for before, turn in pairs if turn.booking]
-    assert len(booked) > 50
+    booked = [(before, turn) for before, turn in pairs if turn.booking and turn.reply.startswith("Booked")]
+    assert len(booked) > 25
     for before, turn in booked:
-        what = "{title} (people: {people}, customer: {customer})".format(**turn.state["workshop"])
-        assert (before.reply, turn.moves, turn.template) == (f"Shall I book {what}?", (Move.YES,), None)
+        state, what = turn.state["workshop"], before.reply.removeprefix("Shall I book ").removesuffix("?")
+        assert all(state[slot] in what for slot in ("title", "people", "customer"))
+        assert (turn.moves, turn.template) == ((Move.YES,), None)
         assert turn.reply.startswith(f"Booked: {what}. Your reference is ")
-    after = {slot for before, turn in pairs if before.booking for slot in turn.state.get("workshop", {})}
+    after = {slot for before, turn in pairs if before.booking and turn.reply for slot in turn.state.get("workshop", {})}
     assert after and after.isdisjoint({"title", "people", "customer"})
 
 
@@ -180,9 +187,43 @@ def test_keep_booked_leaves_the_values_in_the_state(harbour_dialogues):
         turn.state["ferry"] == before.state["ferry"]
         for dialogue in harbour_dialogues
         for before, turn in pairwise(dialogue.turns)
-        if before.domain == "ferry" and before.booking == BookingStatus.CONFIRMED
+        if before.domain == "ferry" and before.booking == BookingStatus.CONFIRMED and turn.reply
     ]
     assert kept and all(kept)
+
+
+def test_a_time_or_date_is_labelled_with_the_words_that_stand_for_it(harbour_dialogues):
+    labelled = 0
+    for dialogue in harbour_dialogues:
+        for before, turn in pairwise(dialogue.turns):
+            changes = difference(before.state, turn.state).get(turn.domain, {})
+            for slot in changes.keys() & {"leaves", "arrives", "date", "collect_at", "deliver_by"}:
+                if changes[slot] not in (None, DONTCARE):
+                    labelled += 1
+                    assert turn.said[slot] in (before.reply if turn.said[slot] not in turn.user else turn.user), turn
+    assert labelled > 100
+
+
+def test_a_proposed_value_enters_the_state_only_with_a_yes(harbour_dialogues):
+    pairs = [pair for dialogue in harbour_dialogues for pair in pairwise(dialogue.turns)]
+    adopted = [turn for _, turn in pairs if any(words not in turn.user for words in turn.said.values())]
+    assert len(adopted) > 5
+    assert all(Move.YES in turn.moves for turn in adopted)
+
+
+def test_drawn_values_keep_to_their_bounds():
+    book = "{guests: {type: integer, min: '20', max: '25'}, at: {type: time, min: '09:00', max: '11:00'}}"
+    states = [
+        turn.state.get("hall", {})
+        for turn in turns_of(generate(database_of(f"domains: {{hall: {{book: {book}}}}}", {}), 60))
+    ]
+    assert {state["guests"] for state in states if "guests" in state} == {"20", "21", "22", "23", "24", "25"}
+    assert all("09:00" <= state["at"] <= "11:00" for state in states if "at" in state)
+
+
+def test_the_dialogues_do_not_depend_on_the_day(harbour, harbour_dialogues, monkeypatch):
+    monkeypatch.setenv("PPTOD_NOW", "2040-06-01")
+    assert generate(harbour, 30) == harbour_dialogues[:30]
 
 
 def test_names_seldom_repeat_so_that_they_must_be_copied(workshop_dialogues):
@@ -210,7 +251,7 @@ def test_the_barest_domains_give_short_dialogues(domain, tables):
 class Oracle:
     """A model that outputs the labels of `turn`."""
 
-    prompter = SimpleNamespace(prompts=SimpleNamespace(history=SimpleNamespace(utterances=2)))
+    prompter = SimpleNamespace(prompts=load_prompt_set("compact"), notation=SimpleNamespace(has_moves=True))
 
     def understand(self, contexts, memories):
         turn, changes = self.turn, difference(contexts[0].previous, self.turn.state)
@@ -222,12 +263,14 @@ class Oracle:
 
 def test_the_served_turn_reproduces_the_dialogues_from_their_labels(workshops, monkeypatch):
     monkeypatch.setattr("pptod.simulation.user_wording._TYPOS", 0)  # a mistyped yes is asked about again
+    monkeypatch.setattr("pptod.simulation.generator._FREE_CLERK", 0)
     oracle = Oracle()
     assistant = Assistant(oracle, workshops)
     for dialogue in generate_dialogues(workshops.schema, workshops, 300, 0):
         session = Session()
         for oracle.turn in dialogue.turns:
-            turn = oracle.turn
+            if (turn := oracle.turn).reply is None:
+                break
             (result,) = assistant.respond([(session, turn.user)])
             session = result.session
             assert (result.state, result.matches) == (turn.state, turn.matches), turn

@@ -162,9 +162,11 @@ kinds:
     closed: true
     phrases:
       before: ["{value}"]
-      after: ["(in|for) {value}", "(with|that (has|offers|does|serves)|offering|serving|specializing in) {value}( {head}| {head}|)", "(of|in) the {value} {label}"]
-      clause: ["(I like|I prefer|I'd like|I want|I'm interested in|I'm in the mood for|we (love|fancy)) {value}( {head}|)",
-               "(it|the {thing}) (should|must|needs to) (be (a |){value}|(have|offer|serve) {value} {head})"]
+      after: ["(in|for) {value}", "(with|that (has|offers|serves)|offering|serving) {value} {head}",
+              "(that (does|serves)|specializing in) {value}", "(of|in) the {value} {label}"]
+      clause: ["(I like|I prefer|I'd like|I want|I'm interested in|I'm in the mood for|we (love|fancy)) {value}",
+               "(I like|I prefer|I'd like|I want|I'm interested in|(it|the {thing}) (should|must) (have|offer|serve)) {value} {head}",
+               "(it|the {thing}) (should|must|needs to) be (a |){value}"]
       bare: ["{value}", "{value}", "{value} {head}", "a {value}"]
       ask: ["(what|which) {label} is {it}", "what (kind|type|sort) of {head} (is {it}|do they (have|offer))"]
       check: ["is {it} (a {value} one|{value}|for {value})"]

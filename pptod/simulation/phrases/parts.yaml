@@ -56,18 +56,3 @@ parts:
   country: ["(Chile|France|Kenya|Japan|Norway|Canada|Egypt|India|Brazil|Spain|Mongolia|Australia|Ghana|Iceland)"]
 
 numbers: [zero, one, two, three, four, five, six, seven, eight, nine, ten, eleven, twelve]
-
-# Everyday words for one thing. A value that is in a group may be said as any of it, unless another value is too.
-synonyms:
-  - [cheap, inexpensive, affordable, budget, economical, low-cost, cheaply priced, low priced]
-  - [moderate, moderately priced, moderately priced, mid-range, medium priced, average priced, reasonably priced]
-  - [expensive, pricey, costly, upscale, high-end, fancy, expensively priced]
-  - [centre, center, city centre, town center, centre of town, central, downtown]
-  - [north, northern, north side]
-  - [south, southern, south side]
-  - [east, eastern, east side]
-  - [west, western, west side]
-  - [small, little, compact]
-  - [large, big]
-  - [beginner, beginners, novice]
-  - [children, kids]
