@@ -1,0 +1,88 @@
+"""Trains an assistant from a schema and a table alone, and scores it on people's real dialogues.
+
+    python benchmarks/own_domain.py $PPTOD_DATA runs/own
+
+A finished training is not repeated. Flags that are not listed here go to `pptod finetune`.
+`--develop` takes MultiWOZ's train split and services of SGD's train split, so that the scored ones stay unseen.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+from real_domains import RealDomain, multiwoz_domain, sgd_domain
+
+from pptod.assistant import load_assistant
+from pptod.corpora import open_corpus
+from pptod.files import read_json
+from pptod.scoring.rollout import predict
+
+MULTIWOZ = ("restaurant", "hotel", "train", "attraction")
+SGD = {"dev": ("Restaurants_2", "Hotels_4", "Services_4"), "train": ("Restaurants_1", "Hotels_3", "Services_2")}
+SGD_TODAY = "2019-03-01"
+FAULTS = ("false_claims", "unconfirmed_bookings", "double_bookings", "placeholders")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("data", type=Path, help="a folder that holds multiwoz21-899 and sgd")
+    parser.add_argument("output", type=Path)
+    parser.add_argument("--develop", action="store_true")
+    parser.add_argument("--domains", nargs="+", help="default: all seven")
+    parser.add_argument("--limit", type=int, help="the most dialogues to score in a domain")
+    parser.add_argument("--simulated", type=int, default=250, help="dialogues for each MultiWOZ domain")
+    arguments, flags = parser.parse_known_args()
+    os.environ["PPTOD_NOW"] = SGD_TODAY
+    multiwoz, sgd_split = arguments.data / "multiwoz21-899", "train" if arguments.develop else "dev"
+
+    print("| Domain | Training minutes | Dialogues | Turns | Joint goal accuracy | Simulated success | Faults |")
+    print("|---" * 7 + "|")
+    for name in arguments.domains or (*MULTIWOZ, *SGD[sgd_split]):
+        if name in MULTIWOZ:
+            domain = multiwoz_domain(open_corpus(multiwoz), name, "train" if arguments.develop else "test")
+        else:
+            domain = sgd_domain(arguments.data / "sgd" / sgd_split, name)
+        folder = arguments.output / name
+        if not (folder / "domain").exists():
+            domain.write(folder / "domain")
+        model = folder / "model"
+        trained = _once(folder / "training.json", "finetune", "--data", folder / "domain", "--output", model, *flags)
+        row = [name, trained["minutes"], *_score(domain, model, arguments.limit, folder / "errors.jsonl")]
+        if name in MULTIWOZ and arguments.simulated:
+            options = ("--dialogues", arguments.simulated, "--wordings", multiwoz, "--report", folder / "report.html")
+            simulated = _once(folder / "simulation.json", "simulate", model, *options)
+            row += [simulated["success"], sum(simulated[fault] for fault in FAULTS)]
+        print(f"| {' | '.join(map(str, row))} |", flush=True)
+
+
+def _once(result: Path, *command: object) -> Any:
+    if not result.exists():
+        command = (sys.executable, "-m", "pptod", *command, "--json")
+        result.write_bytes(subprocess.run(list(map(str, command)), check=True, stdout=subprocess.PIPE).stdout)
+    return read_json(result)
+
+
+def _score(domain: RealDomain, model: Path, limit: int | None, errors: Path) -> tuple[int, int, float]:
+    """Also writes down each turn at which a right state first went wrong."""
+    dialogues = domain.dialogues[:limit]
+    predictions = predict(load_assistant(model), dialogues)
+    verdicts = []
+    with errors.open("w", encoding="utf-8") as file:
+        for dialogue in dialogues:
+            reply, was_right = None, True
+            for turn, predicted in zip(dialogue.turns, predictions[dialogue.id], strict=True):
+                verdicts.append(domain.is_right(predicted.state, turn.state))
+                if was_right and not verdicts[-1]:
+                    error = {"reply": reply, "user": turn.user, "labelled": turn.state, "predicted": predicted.state}
+                    print(json.dumps(error), file=file)
+                reply, was_right = turn.reply, verdicts[-1]
+    return len(dialogues), len(verdicts), round(100 * fmean(verdicts), 1)
+
+
+if __name__ == "__main__":
+    main()
