@@ -96,6 +96,7 @@ class Desk:
         session.record(attempt)
         thread.wanted = outcome.status == BookingStatus.UNKNOWN
         if outcome.status == BookingStatus.UNKNOWN:
+            thread.changing = []  # a further change must replace this attempt too
             return Action(_question(booking, is_retry=True), attempt)
         if outcome.status == BookingStatus.CONFIRMED or outcome.is_gone:
             thread.changing = []

@@ -1,10 +1,11 @@
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 
 from pptod.assistant import Assistant, Session
 from pptod.assistant.model import Speech, Understanding
-from pptod.booking import DryBackend
+from pptod.booking import DryBackend, open_backend, open_store
 from pptod.database import Database
 from pptod.prompting import load_prompt_set
 from pptod.prompting.delimited import Delimited
@@ -59,9 +60,13 @@ class RecordingBackend(DryBackend):
 
 
 class Talk:
-    def __init__(self, **settings):
-        self.schema = Schema.model_validate({"domains": {"inn": INN | settings}})
+    """`settings` change the inn, and `others` are further domains. With a `store`, bookings are real."""
+
+    def __init__(self, store=None, others=None, **settings):
+        self.schema = Schema.model_validate({"domains": {"inn": INN | settings, **(others or {})}})
         self.model, self.backend = ScriptedModel(self.schema), RecordingBackend(self.schema)
+        if store:
+            self.backend = open_backend(self.schema, Path(), store)
         self.session = Session()
         self.use(ROWS)
 
@@ -79,6 +84,16 @@ class Talk:
 @pytest.fixture
 def talk():
     return Talk()
+
+
+@pytest.fixture
+def talk_with():
+    return Talk
+
+
+@pytest.fixture
+def store(tmp_path):
+    return open_store(str(tmp_path / "store.sqlite"))
 
 
 @pytest.fixture
