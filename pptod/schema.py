@@ -55,6 +55,10 @@ class Slot(Strict):
             raise ValueError(f"`match: {self.match}` needs a type of integer, number, time or date")
         return self
 
+    @property
+    def lists_weekdays(self) -> bool:
+        return bool(self.values) and {value.lower() for value in self.values} <= _WEEKDAYS
+
 
 class Capacity(Strict):
     """How much may be booked of one row, or of a domain without a table."""
@@ -239,8 +243,7 @@ def may_be_past(name: str, slot: Slot) -> bool:
 
 
 def _is_day(name: str, slot: Slot) -> bool:
-    lists_weekdays = bool(slot.values) and {value.lower() for value in slot.values} <= _WEEKDAYS
-    return slot.type == SlotType.DATE or lists_weekdays or fold(name) in ("day", "weekday", "date")
+    return slot.type == SlotType.DATE or slot.lists_weekdays or fold(name) in ("day", "weekday", "date")
 
 
 def _column_named(header: str, slots: Mapping[str, Any]) -> str | None:
