@@ -6,7 +6,7 @@ from decimal import Decimal
 from pptod.database.english import in_digits
 
 _NUMBER = re.compile(
-    r"""(?P<sign>[-+]|minus\ )?(?:(?:[a-z]{0,2}[$£€¥₹]|usd|eur|gbp|chf)\ ?)?(?P<late_sign>-)?
+    r"""(?P<sign>[-+]|minus\ )?(?:(?P<currency>[a-z]{0,2}[$£€¥₹]|usd|eur|gbp|chf)\ ?)?(?P<late_sign>-)?
     (?P<digits>[.,]?\d(?:[\d.,'’\ ]*\d)?)(?P<exponent>e[-+]?\d\d?)?(?P<unit>\D*)""",
     re.VERBOSE,
 )
@@ -43,6 +43,12 @@ def written_number(text: str, marks: str = ".,") -> str | None:
             sign = "-" if found["late_sign"] or found["sign"] not in (None, "+") else ""
             return spell_number(Decimal(sign + re.sub(r"\D", "", whole) + f".{fraction}0" + (found["exponent"] or "")))
     return None
+
+
+def written_unit(text: str) -> str:
+    """The currency or unit that `written_number` drops."""
+    found = _NUMBER.fullmatch(in_digits(text))
+    return (found["currency"] or found["unit"]).strip(" .,-") if found else ""
 
 
 def spell_number(number: Decimal) -> str:

@@ -19,6 +19,12 @@ from pptod.schema import Domain, Slot, SlotType
 Cell = str | Decimal
 """Text, or a number that its source had typed already."""
 
+UNKNOWN = frozenset({"-", "--", "–", "—", "?", "n/a", "#n/a", "na", "nan", "null", "tba", "tbc", "tbd", "unknown"})
+"""What people write for an empty cell. A column of text may mean it."""
+
+MOMENT = re.compile(r"(?P<date>.*\d),?[ T](?P<time>\d\d?:\d\d(?::\d\d)?(?: ?[AaPp][Mm])?)")
+"""A date with a time of day. Two slots may read it, each its part."""
+
 EXAMPLES = {
     SlotType.INTEGER: "a whole number, such as 1200",
     SlotType.NUMBER: "a number, such as 1200 or 12.5",
@@ -105,7 +111,10 @@ def clean(slot: Slot, content: Any) -> Cell:
     """A cell of any Python type as a `Cell`; "" if it is empty."""
     match content:
         case str():
-            return " ".join(unicodedata.normalize("NFC", content).split())
+            text = " ".join(unicodedata.normalize("NFC", content).split())
+            if slot.type in (SlotType.DATE, SlotType.TIME) and (moment := MOMENT.fullmatch(text)):
+                return moment[slot.type.value]
+            return "" if slot.type is not SlotType.TEXT and text.lower() in UNKNOWN else text
         case None:
             return ""
         case bool():
@@ -154,7 +163,7 @@ def _suits(slot: Slot, spelling: str) -> bool:
 def _number_reader(texts: Iterable[str], slot: Slot, continental: bool) -> Callable[[str], str | None]:
     """Reads 1,200 and 1.200 by the decimal mark of the column's other cells."""
     readings = {
-        text: {mark: number for mark in ".," if (number := written_number(text, mark)) and _suits(slot, number)}
+        text: {mark: number for mark in _marks(text) if (number := written_number(text, mark)) and _suits(slot, number)}
         for text in texts
     }
     shown = {mark for found in readings.values() if len(found) == 1 for mark in found}
@@ -168,6 +177,11 @@ def _number_reader(texts: Iterable[str], slot: Slot, continental: bool) -> Calla
         return None if shown or continental or "," in text else found["."]
 
     return read
+
+
+def _marks(text: str) -> str:
+    """Nobody means one dollar twenty by $1,200."""
+    return "." if re.fullmatch(r"[$£] ?\d{1,3},\d{3}\D*", text) else ".,"
 
 
 def _date_reader(texts: Iterable[str]) -> Callable[[str], str | None]:

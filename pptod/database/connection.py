@@ -66,6 +66,16 @@ def has_password(url: str) -> bool:
     return not all(VARIABLE.fullmatch(password) for password in _passwords(url))
 
 
+def without_password(url: str) -> str:
+    """`url` with the variable DB_PASSWORD in place of a password that is written out."""
+
+    def replaced(found: re.Match[str]) -> str:
+        start, end = (at - found.start() for at in found.span(found.lastindex or 0))
+        return found[0][:start] + "${DB_PASSWORD}" + found[0][end:] if has_password(found[0]) else found[0]
+
+    return _PASSWORD.sub(replaced, url)
+
+
 def _passwords(url: str) -> list[str]:
     return [found[1] or found[2] for found in _PASSWORD.finditer(url)]
 

@@ -65,7 +65,7 @@ class Database:
         return clock.now(self.schema.domains[domain].timezone)
 
     def refresh(self) -> str | None:
-        """Reads again each table file that has changed. Says what is wrong with any table whose old rows are in use."""
+        """Reads again each table that has changed. Says what is wrong with any table whose old rows are in use."""
         for holder in self._holders.values():
             holder.refresh()
         return " ".join(holder.problem for holder in self._holders.values() if holder.problem) or None
@@ -169,6 +169,17 @@ def _condition(domain: Domain, table: Table | None, name: str, value: str) -> Co
 
 
 def _write_table(path: Path, domain: Domain, rows: Iterable[Row]) -> None:
-    records = [{slot.column or name: row.get(name) for name, slot in domain.columns.items()} for row in rows]
+    readers: dict[str, list[str]] = {}
+    for name, slot in domain.columns.items():
+        readers.setdefault(slot.column or name, []).append(name)
+    records = [{header: _cell(domain, names, row) for header, names in readers.items()} for row in rows]
     with staged(path) as staging:
         staging.write_text(json.dumps(records), encoding="utf-8")
+
+
+def _cell(domain: Domain, names: Sequence[str], row: Row) -> str | None:
+    """The cell from which each of these slots reads its value again."""
+    values = {domain.columns[name].type: row[name] for name in names if name in row}
+    if values.keys() == {SlotType.DATE, SlotType.TIME}:
+        return f"{values[SlotType.DATE]} {values[SlotType.TIME]}"
+    return values.get(SlotType.TEXT) or next(iter(values.values()), None)

@@ -31,7 +31,7 @@ class Holder:
         yield self.current()
 
     def refresh(self) -> None:
-        """Reads a file again if it has changed."""
+        """Reads the source again if it has changed."""
 
     def _replace(self, sheet: Sheet) -> None:
         table = Table(self._domain, typed_rows(self._domain, sheet))

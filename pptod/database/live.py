@@ -61,6 +61,10 @@ class LiveHolder(Holder):
         if self._table is not table:
             yield self._table
 
+    def refresh(self) -> None:
+        with suppress(DatabaseUnavailable):  # a turn that needs the table is told
+            self.current()
+
     def update(self) -> None:
         with self._lock:
             version = self._version()

@@ -25,20 +25,21 @@ def is_table_file(table: str) -> bool:
     return Path(table).suffix.lower() in _READERS
 
 
-def read_sheet(path: Path, domain: Domain) -> Sheet:
+def read_sheet(path: Path, domain: Domain | None = None) -> Sheet:
+    """Without a domain whose columns show them, the header and the separator are told by the shape of the lines."""
     if not is_table_file(path.name):
         raise InputError(f"{path}: a table is a file ending in {', '.join(_READERS)}, or a table of a `database`.")
     return _READERS[path.suffix.lower()](path, domain)
 
 
-def _read_objects(path: Path, domain: Domain) -> Sheet:
+def _read_objects(path: Path, domain: Domain | None) -> Sheet:
     records = read_json(path)
     if not isinstance(records, list) or not all(isinstance(record, dict) for record in records):
         raise InputError(f"{path}: a JSON table is a list of objects, one for each row.")
     return Sheet(str(path), records, headers=headers_of(records) or None)
 
 
-def _read_separated(path: Path, domain: Domain) -> Sheet:
+def _read_separated(path: Path, domain: Domain | None) -> Sheet:
     from bs4.dammit import UnicodeDammit
 
     decoded = UnicodeDammit(read_bytes(path) or b"\n", user_encodings=_ENCODINGS)  # it logs a warning for b""
@@ -59,40 +60,47 @@ def _read_separated(path: Path, domain: Domain) -> Sheet:
     return _under_header(path, domain, lines, continental=separator == ";")
 
 
-def _separator(text: str, domain: Domain) -> str:
+def _separator(text: str, domain: Domain | None) -> str:
     """Judged by the line that names most columns, since cells may be full of the other separators."""
     import clevercsv
 
-    names = [fold(slot.column or name) for name, slot in domain.columns.items()]
     lines = list(islice(filter(fold, text.splitlines()), _HEADER_WITHIN))
-    header = max(lines, key=lambda line: (sum(name in fold(line) for name in names), -len(line)), default="")
-    dialect = clevercsv.Detector().detect(header, delimiters=_SEPARATORS)
+    if domain:
+        names = [fold(slot.column or name) for name, slot in domain.columns.items()]
+        lines = [max(lines, key=lambda line: (sum(name in fold(line) for name in names), -len(line)), default="")]
+    dialect = clevercsv.Detector().detect("\n".join(lines), delimiters=_SEPARATORS)
     return (dialect and dialect.delimiter) or ","
 
 
-def _read_workbook(path: Path, domain: Domain) -> Sheet:
+def _read_workbook(path: Path, domain: Domain | None) -> Sheet:
     import openpyxl
 
     try:
         workbook = openpyxl.load_workbook(io.BytesIO(read_bytes(path)), data_only=True)
     except (zipfile.BadZipFile, KeyError, OSError, SyntaxError) as error:
         raise InputError(f"{path}: not an Excel workbook. Save it as xlsx or CSV.") from error
-    return _under_header(path, domain, enumerate(workbook.worksheets[0].iter_rows(values_only=True), start=1))
+    sheets = [list(sheet.iter_rows(values_only=True)) for sheet in workbook.worksheets]
+
+    def fitness(lines: Sequence[Sequence[Any]]) -> int:
+        """Of the sheets that have the domain's columns, or that hold a table at all, the first is read."""
+        if domain is None:
+            return sum(sum(cell is not None for cell in cells) > 1 for cells in lines) > 1
+        filled = (texts for cells in lines if any(texts := [_text(cell) for cell in cells]))
+        return max((_columns_named(texts, domain) for texts in islice(filled, _HEADER_WITHIN)), default=0)
+
+    return _under_header(path, domain, enumerate(max(sheets, key=fitness), start=1))
 
 
-def _under_header(path: Path, domain: Domain, lines: Iterable[Line], *, continental: bool = False) -> Sheet:
-    """The records below the first line that names most of the domain's columns."""
+def _under_header(path: Path, domain: Domain | None, lines: Iterable[Line], *, continental: bool = False) -> Sheet:
     filled = [(number, cells) for number, cells in lines if any(map(_text, cells))]
     if not filled:
         raise InputError(f"{path}: the file is empty. Give it a line of column names, then a line for each row.")
 
-    def columns_named(index: int) -> int:
-        headers = [_text(cell) for cell in filled[index][1]]
-        return sum(bool(headers_for(name, slot, headers)) for name, slot in domain.columns.items())
-
-    top = max(range(min(len(filled), _HEADER_WITHIN)), key=columns_named)
-    headers = [_text(cell) for cell in filled[top][1]]
-    find_columns(domain, headers, f"{path}, line {filled[top][0]}")
+    texts = [[_text(cell) for cell in cells] for _, cells in filled[:_HEADER_WITHIN]]
+    top = texts.index(max(texts, key=lambda line: _columns_named(line, domain))) if domain else _first_wide(texts)
+    headers = texts[top]
+    if domain:
+        find_columns(domain, headers, f"{path}, line {filled[top][0]}")
     body = [(number, cells) for number, cells in filled[top + 1 :] if cells != filled[top][1]]
     for number, cells in body:
         if any(map(_text, cells[len(headers) :])):
@@ -104,6 +112,17 @@ def _under_header(path: Path, domain: Domain, lines: Iterable[Line], *, continen
         raise InputError(f"{path}, line {body[-1][0]}: this looks like a total or a note, not a row. Remove it.")
     records = [dict(zip(headers, cells, strict=False)) for _, cells in body]
     return Sheet(str(path), records, [number for number, _ in body], headers, continental)
+
+
+def _columns_named(headers: Sequence[str], domain: Domain) -> int:
+    return sum(bool(headers_for(name, slot, headers)) for name, slot in domain.columns.items())
+
+
+def _first_wide(lines: Sequence[list[str]]) -> int:
+    """A title fills few cells. A header fills nearly all, or has words in as many as any line."""
+    widths = [sum(map(bool, line)) for line in lines]
+    worded = [sum(any(map(str.isalpha, cell)) for cell in line) for line in lines]
+    return next(at for at, width in enumerate(widths) if width > 0.7 * max(widths) or 1 < worded[at] == max(worded))
 
 
 def _is_footer(cells: Sequence[Any]) -> bool:

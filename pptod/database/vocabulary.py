@@ -32,9 +32,9 @@ class Vocabulary:
             _ = self._by_root, self._stem_shapes, self._word_shapes
 
     def equal(self, text: str) -> Sequence[str]:
-        """The values that equal `text` most strictly: but for case, under `fold`, or word for word."""
+        """The values that equal `text` most strictly: but for case and a full stop, under `fold`, or word for word."""
         alike = self.alike(text)
-        return [value for value in alike if plain(value) == plain(text)] or alike
+        return [value for value in alike if plain(value).rstrip(".") == plain(text).rstrip(".")] or alike
 
     def alike(self, text: str) -> Sequence[str]:
         """The values that equal `text` under `fold` or, failing that, have its `words_of`."""

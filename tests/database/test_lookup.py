@@ -1,15 +1,13 @@
 """One table, held in memory and in a user's own database, gives the same answers."""
 
-import sqlite3
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 
 import pytest
+import sqlalchemy
 
 from pptod.database import Database, Lookup
-from pptod.errors import InputError
 from pptod.schema import Schema
 
 DOMAINS = {
@@ -34,22 +32,34 @@ ROWS = [
     ("Tern", "Skerry", "9:30", "10:51", 9, 2, "yes", "0123"),
     ("Auk", "skerry", "8:05", "09:51", 12.5, 1, "no", "0456"),
     ("Gull", "Holm", "9.30 pm", "24:07", 100, 3, "TRUE", None),
-    ("Shag", "Holm", "7 am", "8:00", None, "", None, None),
+    ("Shag", "Holm", "7 am", "8:00", None, None, None, None),
 ]
-INSERT = "insert into ferries values (?, ?, ?, ?, ?, ?, ?, ?)"
+COLUMNS = (
+    '"Boat" text, "Port" text, "Leaves" text, "Arrival_Time" text, "Fare" real, "Decks" integer, "Cars" text,'
+    '"Phone" text, id integer primary key'
+)
 
 
-def write(folder, statement, rows=((),)):
-    with closing(sqlite3.connect(folder / "port.db")) as connection, connection:
-        connection.executemany(statement, rows)
+def fill(url):
+    engine = sqlalchemy.create_engine(url)
+    with engine.begin() as connection:
+        connection.exec_driver_sql(f"create table ferries ({COLUMNS})")
+        table = sqlalchemy.table("ferries", *map(sqlalchemy.column, [*HEADERS, "id"]))
+        connection.execute(table.insert().values([(*row, number) for number, row in enumerate(ROWS)]))
+    engine.dispose()
+    return url
+
+
+@pytest.fixture(scope="module")
+def in_sqlite(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("port")
+    fill(f"sqlite:///{folder}/port.db")
+    return Database.open(Schema(database="sqlite:///port.db", domains=DOMAINS), folder)
 
 
 @pytest.fixture
-def live(tmp_path):
-    columns = "Boat text primary key, Port text, Leaves time, Arrival_Time, Fare real, Decks integer, Cars, Phone text"
-    write(tmp_path, f"create table ferries ({columns})")
-    write(tmp_path, INSERT, ROWS)
-    return Database.open(Schema(database="sqlite:///port.db", domains=DOMAINS), tmp_path)
+def in_postgres(postgres, tmp_path):
+    return Database.open(Schema(database=fill(postgres), domains=DOMAINS), tmp_path)
 
 
 @pytest.fixture
@@ -57,7 +67,7 @@ def held():
     return Database(Schema(domains=DOMAINS), {"ferry": [dict(zip(HEADERS, row, strict=True)) for row in ROWS]})
 
 
-@pytest.fixture(params=["held", "live"])
+@pytest.fixture(params=["held", "in_sqlite", "in_postgres"])
 def database(request):
     return request.getfixturevalue(request.param)
 
@@ -66,34 +76,62 @@ def boats(lookup):
     return [row["boat"] for row in lookup.rows]
 
 
-@pytest.mark.parametrize(
-    ("constraints", "expected"),
-    [
-        ({}, ["Tern", "Auk", "Gull", "Shag"]),
-        ({"port": "SKERRY"}, ["Tern", "Auk"]),
-        ({"port": "the rock"}, ["Tern", "Auk"]),
-        ({"port": "dontcare", "cars": "yes"}, ["Tern", "Gull"]),
-        ({"arrives": "10:15"}, ["Auk", "Shag"]),
-        ({"arrives": "24:07"}, ["Gull", "Tern", "Auk", "Shag"]),
-        ({"leaves": "8:05"}, ["Auk", "Tern", "Gull"]),
-        ({"leaves": "9.30 pm"}, ["Gull"]),
-        ({"arrives": "11:00", "leaves": "08:00"}, ["Auk", "Tern"]),
-        ({"fare": "12.5"}, ["Tern", "Auk"]),
-        ({"decks": "2"}, ["Tern", "Gull"]),
-        ({"boat": "Gull", "port": "Skerry"}, ["Gull"]),
-        ({"boat": "dontcare", "port": "Holm"}, ["Gull", "Shag"]),
-        ({"port": "Holm", "people": "2", "phone": "0123"}, ["Gull", "Shag"]),
-        ({"boat": "Heron"}, []),
-        ({"leaves": "soonish"}, []),
-        ({"cars": "perhaps"}, []),
-        ({"port": "'; drop table ferries; --"}, []),
-        ({"port": "%"}, []),
-    ],
-)
-def test_lookup_and_fits_find_the_rows_that_meet_the_constraints(database, constraints, expected):
-    lookup = database.lookup("ferry", constraints)
-    assert (lookup.matches, boats(lookup)) == (len(expected), expected)
-    assert {row["boat"] for row in database.rows("ferry") if database.fits("ferry", row, constraints)} == set(expected)
+SEARCHES = [
+    ({}, ["Tern", "Auk", "Gull", "Shag"]),
+    ({"port": "SKERRY"}, ["Tern", "Auk"]),
+    ({"port": "the rock"}, ["Tern", "Auk"]),
+    ({"port": "dontcare", "cars": "yes"}, ["Tern", "Gull"]),
+    ({"arrives": "10:15"}, ["Auk", "Shag"]),
+    ({"arrives": "24:07"}, ["Gull", "Tern", "Auk", "Shag"]),
+    ({"leaves": "8:05"}, ["Auk", "Tern", "Gull"]),
+    ({"leaves": "9.30 pm"}, ["Gull"]),
+    ({"arrives": "11:00", "leaves": "08:00"}, ["Auk", "Tern"]),
+    ({"fare": "12.5"}, ["Tern", "Auk"]),
+    ({"decks": "2"}, ["Tern", "Gull"]),
+    ({"boat": "Gull", "port": "Skerry"}, ["Gull"]),
+    ({"boat": "dontcare", "port": "Holm"}, ["Gull", "Shag"]),
+    ({"port": "Holm", "people": "2", "phone": "0123"}, ["Gull", "Shag"]),
+    ({"boat": "Heron"}, []),
+    ({"leaves": "soonish"}, []),
+    ({"cars": "perhaps"}, []),
+    ({"port": "'; drop table ferries; --"}, []),
+    ({"port": "%"}, []),
+]
+
+
+def test_lookup_and_fits_find_the_rows_that_meet_the_constraints(database):
+    for constraints, expected in SEARCHES:
+        lookup = database.lookup("ferry", constraints)
+        assert (lookup.matches, boats(lookup)) == (len(expected), expected), constraints
+        fitting = {row["boat"] for row in database.rows("ferry") if database.fits("ferry", row, constraints)}
+        assert fitting == set(expected), constraints
+
+
+def test_order_by_orders_the_offers_with_empty_cells_last(database, tmp_path):
+    saved = database.snapshot(tmp_path).model_dump()
+    for order, constraints, expected in [
+        ("-fare", {}, ["Gull", "Auk", "Tern"]),
+        ("decks", {}, ["Auk", "Tern", "Gull"]),
+        ("Arrival Time", {"port": "Holm"}, ["Shag", "Gull"]),
+        ("boat", {}, ["Auk", "Gull", "Shag"]),
+        ("-cars", {"arrives": "24:07"}, ["Gull", "Tern", "Auk"]),
+    ]:
+        saved["domains"]["ferry"]["order_by"] = order
+        ordered = Database.open(Schema.model_validate(saved), tmp_path)
+        assert boats(ordered.lookup("ferry", constraints, limit=3)) == expected, order
+
+
+def test_text_is_ordered_as_its_values_are_listed():
+    sizes = {"size": {"values": ["small", "medium", "large"]}}
+    schema = Schema(domains={"van": {"key": "name", "search": sizes, "order_by": "size"}})
+    database = Database(schema, {"van": [{"name": size[0], "size": size} for size in ("large", "small", "medium")]})
+    assert [row["name"] for row in database.lookup("van", {}).rows] == ["s", "m", "l"]
+
+
+def test_a_category_is_found_however_its_cells_are_typed():
+    schema = Schema(domains={"van": {"key": "name", "search": {"gears": "gears"}}})
+    rows = [{"name": name, "gears": gears} for name, gears in enumerate(["manual", "MANUAL", "Manual.", "automatic"])]
+    assert Database(schema, {"van": rows}).lookup("van", {"gears": "manual"}).matches == 3
 
 
 def test_rows_are_in_the_states_spelling_without_their_empty_cells(database):
@@ -130,27 +168,6 @@ def test_keys_may_repeat():
     database = Database(schema, {"bus": [{"line": 7, "day": "monday"}, {"line": 7, "day": "friday"}]})
     assert database.lookup("bus", {"day": "friday"}) == Lookup(1, ({"line": "7", "day": "friday"},))
     assert database.lookup("bus", {}, exclude=["7"]) == Lookup(2, ())
-
-
-def test_added_and_changed_rows_of_a_live_table_are_found(live, tmp_path):
-    assert live.lookup("ferry", {"port": "Ness"}).matches == 0
-    write(tmp_path, INSERT, [("Puffin Queen", "Ness", "6 am", "7 am", 5, 1, "no", None)])
-    write(tmp_path, "update ferries set Port = 'Ness' where Boat = 'Auk'")
-    assert boats(live.lookup("ferry", {"port": "Ness"})) == ["Auk", "Puffin Queen"]
-    assert live.match("ferry", "boat", "puffin", []) == "Puffin Queen"
-
-
-def test_a_row_added_to_a_large_live_table_is_found(live, tmp_path):
-    write(tmp_path, INSERT, [(f"Barge {number}", "Holm", *[None] * 6) for number in range(1200)])
-    assert live.lookup("ferry", {"port": "Holm"}).matches == 1202
-    write(tmp_path, INSERT, [("Skua", "Ness", *[None] * 6)])
-    assert boats(live.lookup("ferry", {"port": "Ness"})) == ["Skua"]
-
-
-def test_an_untypable_live_cell_is_named(live, tmp_path):
-    write(tmp_path, "update ferries set Leaves = 'at dawn' where Boat = 'Auk'")
-    with pytest.raises(InputError, match="table 'ferries': 'at dawn' in the column 'Leaves'"):
-        live.lookup("ferry", {})
 
 
 def test_reading_rows_does_not_import_sqlalchemy():

@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 import sqlalchemy
 
-from pptod.database import Database
+from pptod.database import Database, connect
 from pptod.database.source import Source
 from pptod.errors import InputError
 from pptod.schema import Schema
@@ -38,7 +38,7 @@ def test_a_view_is_ordered_by_its_key(folder):
 
 
 def test_a_sqlite_file_is_opened_read_only(folder):
-    with pytest.raises(InputError, match="readonly"), Source("sqlite:///my shed.db", folder).connect() as connection:
+    with pytest.raises(InputError, match="readonly"), Source("sqlite:///my shed.db", folder).reading() as connection:
         connection.exec_driver_sql("delete from tools")
 
 
@@ -47,7 +47,8 @@ def test_a_sqlite_file_is_opened_read_only(folder):
     [
         ("sqlite:///${PPTOD_UNSET}", "tools", "environment variable PPTOD_UNSET"),
         ("sqlite:///barn.db", "tools", "no file .*barn.db"),
-        ("sqlite:///my shed.db", "rakes", r"no such table \(found: tools\)"),
+        ("sqlite:///my shed.db", "rakes", r"no such table \(found: tools, sharp\)"),
+        ("postgresql://app:ti@ger@host.invalid/shed", "tools", "^The database URL has an @ in its password"),
         ("my shed", "tools", "not a URL"),
         ("nosuchbase://host/shed", "tools", "install its driver"),
     ],
@@ -79,3 +80,17 @@ def test_a_literal_password_is_not_snapshotted(tmp_path, url):
         Database(schema(url), {"tool": [{"name": "saw"}]}).snapshot(tmp_path)
     assert "tiger" not in str(caught.value)
     assert not list(tmp_path.iterdir())
+
+
+def test_connect_gives_an_engine_that_writes_beside_the_folder(tmp_path):
+    with connect("sqlite:///new.db", tmp_path).begin() as connection:
+        connection.exec_driver_sql("create table notes (text)")
+    assert (tmp_path / "new.db").is_file()
+
+
+@pytest.mark.parametrize("scheme", ["postgres", "postgresql"])
+def test_connect_chooses_the_driver_for_postgresql(postgres, tmp_path, scheme):
+    engine = connect(postgres.replace("postgresql+psycopg", scheme), tmp_path)
+    with engine.connect() as connection:
+        assert connection.exec_driver_sql("select 2 + 3").scalar() == 5
+    engine.dispose()

@@ -65,6 +65,49 @@ def test_a_workbooks_typed_cells_are_read(tmp_path):
     assert rows == [{"name": "7", "price": "1.234", "opens": "09:30", "since": "2020-03-04"}]
 
 
+def test_the_sheet_with_the_columns_is_read(tmp_path):
+    workbook = openpyxl.Workbook()
+    workbook.active.append(["Read me first"])
+    shops = workbook.create_sheet()
+    for row in (["name", "phone"], ["Mill", "0123"]):
+        shops.append(row)
+    workbook.save(tmp_path / "shops.xlsx")
+    assert read(tmp_path, None, "shops.xlsx", {"phone": "phone"}) == [{"name": "Mill", "phone": "0123"}]
+
+
+def test_a_word_for_unknown_empties_a_typed_cell_and_not_a_text(tmp_path):
+    rows = read(tmp_path, 'name,price,opens,phone\nA,N/A,-,n/a\nB,"$1,200",TBC,\n')
+    assert rows == [{"name": "A", "phone": "n/a"}, {"name": "B", "price": "1200"}]
+
+
+def test_two_slots_read_the_date_and_the_time_of_one_column_even_from_a_snapshot(tmp_path):
+    (tmp_path / "talks.csv").write_text("name,at\nA,14 March 2025 6:30 pm\n")
+    slots = {"day": {"type": "date", "column": "at"}, "hour": {"type": "time", "column": "at"}}
+    database = Database.open(Schema(domains={"talk": {"table": "talks.csv", "key": "name", "search": slots}}), tmp_path)
+    reopened = Database.open(database.snapshot(tmp_path / "model"), tmp_path / "model")
+    assert list(reopened.rows("talk")) == [{"name": "A", "day": "2025-03-14", "hour": "18:30"}]
+
+
+def test_refresh_reads_a_changed_file_and_keeps_the_last_good_rows_of_a_broken_one(tmp_path):
+    file = tmp_path / "shops.csv"
+    file.write_text("name,price\nMill,1\n")
+    domain = {"table": "shops.csv", "key": "name", "inform": {"price": {"type": "number"}}}
+    database = Database.open(Schema(domains={"shop": domain}), tmp_path)
+    file.write_text("name,price\nMill,1\nRope Walk,2\n")
+    assert database.refresh() is None
+    assert database.match("shop", "name", "rope", []) == "Rope Walk"
+
+    file.write_text("name,price\nForge,dear\n")
+    assert all("line 2: 'dear'" in database.refresh() for _ in range(2))
+    file.unlink()
+    assert "cannot be read" in database.refresh()
+    assert database.values("shop", "name") == ("Mill", "Rope Walk")
+
+    file.write_text("name,price\nForge,3\n")
+    assert database.refresh() is None
+    assert database.values("shop", "name") == ("Forge",)
+
+
 def test_a_file_of_one_column_keeps_its_spaces_and_quoted_commas(tmp_path):
     rows = read(tmp_path, 'name\nOld Mill\n"Rope, Sail"\n', columns={})
     assert rows == [{"name": "Old Mill"}, {"name": "Rope, Sail"}]
