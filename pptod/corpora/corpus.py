@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
 
 from pptod.database import Database
 from pptod.dialogue import Dialogue
@@ -37,16 +39,24 @@ class Corpus:
     skipped: Counter[str] = field(default_factory=Counter)
 
     @classmethod
-    def of(cls, name: str, schema: Schema, records: Mapping[str, Records], card: str | None = None) -> "Corpus":
-        """A corpus whose readers may skip records."""
+    def of(cls, path: Path, schema: Schema, records: Mapping[str, Records], card: str | None = None) -> "Corpus":
+        """A corpus named after its file or folder, whose readers may skip records."""
         skipped: Counter[str] = Counter()
-        splits = {split: counting(read, skipped) for split, read in records.items()}
-        return cls(name, schema, splits, card=card, skipped=skipped)
+        splits = {split: counting(partial(_spoken, read), skipped) for split, read in records.items()}
+        return cls(
+            path.resolve().stem if path.is_file() else path.resolve().name, schema, splits, card=card, skipped=skipped
+        )
 
     def dialogues(self, split: str) -> Iterator[Dialogue]:
         if split not in self.splits:
             raise InputError(f"{self.name} has no {split} split. It has: {', '.join(self.splits)}.")
         return self.splits[split]()
+
+
+def _spoken(read: Records) -> Iterator[Dialogue | Skip]:
+    for record in read():
+        is_usable = isinstance(record, Skip) or all(turn.user for turn in record.turns)
+        yield record if is_usable else Skip("a dialogue with an empty user message")
 
 
 def counting(read: Records, skipped: Counter[str]) -> Split:

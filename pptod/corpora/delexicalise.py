@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import accumulate
 
+from pptod.dialogue import PLACEHOLDER
+
 Span = tuple[int, int, str]
 """The character offsets of a value's start and end, and its slot."""
 
@@ -60,3 +62,30 @@ class Words:
                 if last == len(self._words):
                     break
                 run += self._words[last]
+
+
+def find_values(text: str, values: Iterable[tuple[str, str]]) -> list[Span]:
+    """The mentions of each slot's value, with any sign or bracket that the value begins or ends with.
+
+    Where two slots have one value, the one listed first gets it.
+    """
+    known: dict[str, tuple[str, str]] = {}
+    for slot, value in values:
+        known.setdefault(spelling(value), (slot, value.strip(" .,!?")))
+    spans = []
+    for start, end, said in Words(text).find(Phrases(known)):
+        slot, value = known[said]
+        words = list(_WORD.finditer(value))
+        head, tail = value[: words[0].start()], value[words[-1].end() :]
+        before, after = text.endswith(head, 0, start), text.startswith(tail, end)
+        spans.append((start - len(head) * before, end + len(tail) * after, slot))
+    return spans
+
+
+def learnable(template: str) -> str | None:
+    """None if it is empty or has kept a figure, which a model would learn to state of every row."""
+    return None if re.search(r"\d", PLACEHOLDER.sub("", template)) else template or None
+
+
+def delexicalised(text: str, values: Iterable[tuple[str, str]]) -> str | None:
+    return learnable(replace_spans(text, find_values(text, values)))

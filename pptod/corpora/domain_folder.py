@@ -1,16 +1,23 @@
-"""A user's own domain: a `domain.yaml`, its tables and, optionally, a `dialogues.jsonl`."""
+"""A user's own domain: a `domain.yaml`, its tables and, optionally, a `dialogues.jsonl` and an `intents.csv`."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from pptod.corpora.corpus import Corpus
-from pptod.corpora.messages import DOMAIN_FILE, read_dialogues, with_derived_labels
+from pptod.corpora.corpus import Corpus, Records, Skip
+from pptod.corpora.intent_table import read_examples
+from pptod.corpora.messages import DOMAIN_FILE, read_dialogues
+from pptod.corpora.replies import with_derived_labels
 from pptod.database import Database, typed_value
-from pptod.dialogue import DONTCARE, Dialogue, State
+from pptod.database.table_files import is_table_file
+from pptod.dialogue import DONTCARE, Dialogue, State, Turn, difference
 from pptod.errors import InputError
-from pptod.schema import Schema, Slot, SlotType, read_schema
+from pptod.schema import Slot, SlotType, read_schema
+
+_WORD = re.compile(r"\w+(?:[.,:/-]\d+)*")
+_LONGEST_WORDING = 4  # words, as in "quarter past six pm"
 
 
 def recognises(path: Path) -> bool:
@@ -24,42 +31,80 @@ def read(path: Path) -> Corpus:
         raise InputError(f"{file}: has no domain. Add one under `domains`.")
     database = Database.open(schema, file.parent)
     logs = file.with_name("dialogues.jsonl")
-    splits = {"train": partial(_read_logs, logs, schema, database)} if logs.exists() else {}
-    return Corpus(file.parent.resolve().name, schema, splits, database, card="domain")
+    parts: list[Records] = [partial(_read_logs, logs, database)] if logs.exists() else []
+    tables = {domain.table for domain in schema.domains.values()}
+    for table in sorted(file.parent.glob("intents.*")):
+        if is_table_file(table.name) and table.name not in tables:
+            parts += read_examples({table.name: table}).values()
+    splits = {"train": partial(_one_after_another, parts)} if parts else {}
+    return replace(Corpus.of(file.parent, schema, splits, card="domain"), database=database)
 
 
-def _read_logs(file: Path, schema: Schema, database: Database) -> Iterator[Dialogue]:
-    for place, dialogue in read_dialogues(file):
-        turns = tuple(
-            turn
-            if turn.state is None
-            else replace(turn, state=_typed_state(turn.state, schema, database, f"{place}, turn {number}"))
-            for number, turn in enumerate(dialogue.turns, 1)
-        )
-        yield with_derived_labels(replace(dialogue, turns=turns), schema, database)
-
-
-def _typed_state(state: State, schema: Schema, database: Database, place: str) -> State:
+def typed_state(state: State, database: Database, place: str) -> State:
     """The state in the spelling that the assistant keeps, or an error where the schema has no room for it."""
+    domains = database.schema.domains
     typed: State = {}
     for domain, values in state.items():
-        if domain not in schema.domains:
-            raise InputError(f"{place}: {DOMAIN_FILE} has no domain {domain!r}. Use: {', '.join(schema.domains)}.")
-        slots = schema.domains[domain].tracked
+        if domain not in domains:
+            raise InputError(f"{place}: {DOMAIN_FILE} has no domain {domain!r}. Use: {', '.join(domains)}.")
+        slots = domains[domain].tracked
         for name, text in values.items():
             if name not in slots:
                 raise InputError(f"{place}: the state of {domain!r} cannot hold {name!r}. Use: {', '.join(slots)}.")
-            value = _typed(slots[name], text)
-            if not value:
+            # A label that is a value as it stands is not read as speech, in which "7:00" may be in the evening.
+            value = typed_value(slots[name], text) if slots[name].type != SlotType.TEXT else None
+            value = value or database.match(domain, name, text, [text])
+            if not _is_value(slots[name], value):
                 raise InputError(f"{place}: {text!r} is not a value of {name!r}. Give {_expected(slots[name])}.")
-            typed.setdefault(domain, {})[name] = database.match(domain, name, value, [value])
+            typed.setdefault(domain, {})[name] = value
     return typed
 
 
-def _typed(slot: Slot, text: str) -> str | None:
-    is_free = slot.type == SlotType.TEXT and not slot.values
-    return text.strip() if is_free or text == DONTCARE else typed_value(slot, text)
+def _is_value(slot: Slot, text: str) -> bool:
+    return bool(text if slot.type == SlotType.TEXT and not slot.values else typed_value(slot, text))
 
 
 def _expected(slot: Slot) -> str:
     return f"one of: {', '.join(slot.values)}" if slot.values else f"a value of type {slot.type}"
+
+
+def _one_after_another(parts: Sequence[Records]) -> Iterator[Dialogue | Skip]:
+    for part in parts:
+        yield from part()
+
+
+def _read_logs(file: Path, database: Database) -> Iterator[Dialogue | Skip]:
+    for place, dialogue in read_dialogues(file):
+        turns: list[Turn] = []
+        before: State = {}
+        for number, turn in enumerate(dialogue.turns, 1):
+            state, previous = (
+                each and typed_state(each, database, f"{place}, turn {number}") for each in (turn.state, turn.previous)
+            )
+            before = before if previous is None else previous
+            said = _wordings(turn.user, before, state, database) if state else {}
+            turns.append(replace(turn, state=state, previous=previous, said=said))
+            before = before if state is None else state
+        yield from with_derived_labels(replace(dialogue, turns=tuple(turns)), database.schema, database)
+
+
+def _wordings(message: str, before: State, state: State, database: Database) -> dict[str, str]:
+    """The message's own words for the numbers, times and dates that it gives, which the tracker learns to copy."""
+    found = list(_WORD.finditer(message))
+    runs = [
+        message[first.start() : last.end()]
+        for length in range(_LONGEST_WORDING)
+        for first, last in zip(found, found[length:], strict=False)
+    ]
+    said = {}
+    for domain, changes in difference(before, state).items():
+        for name, value in changes.items():
+            slot = database.schema.domains[domain].slots[name]
+            if value in (None, DONTCARE) or slot.type in (SlotType.TEXT, SlotType.BOOLEAN):
+                continue
+            meant = {run: each for run in runs if _is_value(slot, each := database.match(domain, name, run, [message]))}
+            # "Tomorrow" was another day when the log was written.
+            is_dated = slot.type == SlotType.DATE and len(set(meant.values()) - {DONTCARE}) == 1
+            if fitting := [run for run, each in meant.items() if each == value or (is_dated and each != DONTCARE)]:
+                said[name] = fitting[0]
+    return said

@@ -1,26 +1,29 @@
 """Steps that the readers of published corpora share."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
+from pathlib import Path
 from typing import Any, TypeVar
 
 from pptod.corpora.corpus import Skip
-from pptod.dialogue import Dialogue
+from pptod.dialogue import words
 from pptod.errors import InputError
+from pptod.schema import Domain, Slot
 
 Said = TypeVar("Said")
+Result = TypeVar("Result")
 
+SPLIT_NAMES = {"train": "train", **dict.fromkeys(("dev", "val", "valid", "validation"), "dev"), "test": "test"}
 NO_USER = Skip("the user says nothing")
 
 
-def converted(records: Any, convert: Callable[[Any], Dialogue | Skip], source: object) -> Iterator[Dialogue | Skip]:
-    """Each record converted, or an error that names the first one which has another shape than its publisher's."""
+def converted(records: Any, convert: Callable[[Any, int], Result], source: object) -> Iterator[Result]:
+    """`convert` of each record and its number, or an error that names the first record of another shape."""
     if not isinstance(records, list | Iterator):
         raise InputError(f"{source}: must hold a list of records. Use the publisher's file as it is.")
     for number, record in enumerate(records, 1):
         try:
-            result = convert(record)
+            result = convert(record, number)
         except (LookupError, TypeError, AttributeError, ValueError) as error:
             problem = f"it has no {error}" if isinstance(error, KeyError) else error
             raise InputError(
@@ -44,4 +47,26 @@ def joined(texts: Iterable[str]) -> str:
 
 def snake_case(name: str) -> str:
     """A label as words that a model knows: `GetWeather` and `get.weather` become `get_weather`."""
-    return "_".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))).lower()
+    return words(name).replace(" ", "_")
+
+
+def text_lines(file: Path) -> Iterator[str]:
+    """The lines of a publisher's file that are not blank, one at a time."""
+    try:
+        with file.open(encoding="utf-8-sig") as lines:
+            yield from (line.rstrip("\n") for line in lines if line.strip())
+    except OSError as error:
+        raise InputError(f"{file}: cannot be read ({error.strerror}).") from error
+    except UnicodeDecodeError as error:
+        raise InputError(f"{file}: not UTF-8 text. Save it as UTF-8.") from error
+
+
+def find_file(path: Path, name: str, *folders: str) -> Path | None:
+    """The file `name`: `path` itself, or in it, or in the first of its `folders` that has one."""
+    candidates = [path] if path.name == name else [path / folder / name for folder in ("", *folders)]
+    return next((file for file in candidates if file.is_file()), None)
+
+
+def searching(slots: Iterable[str], inform: Iterable[str] = ()) -> Domain:
+    """A domain whose state holds `slots`, all of them text."""
+    return Domain(search=dict.fromkeys(slots, Slot()), inform=dict.fromkeys(inform, Slot()))

@@ -25,20 +25,18 @@ def recognises(path: Path) -> bool:
 
 def read(path: Path) -> Corpus:
     splits = {split: partial(_records, files) for split in _SPLITS if (files := _files(path, split))}
-    return Corpus.of(path.name, Schema(), splits, card="snips")
+    return Corpus.of(path, Schema(), splits, card="snips")
 
 
 def _records(files: list[Path]) -> Iterator[Dialogue | Skip]:
     for file in files:
         content, intent = read_json(file), file.parent.name
         queries = content.get(intent) if isinstance(content, dict) else None
-        numbered = enumerate(queries) if isinstance(queries, list) else None
-        yield from converted(numbered, partial(_dialogue, file.stem, snake_case(intent)), file)
+        yield from converted(queries, partial(_dialogue, file.stem, snake_case(intent)), file)
 
 
-def _dialogue(part: str, intent: str, numbered: tuple[int, Any]) -> Dialogue:
-    number, query = numbered
+def _dialogue(part: str, intent: str, query: Any, number: int) -> Dialogue:
     text = "".join(chunk["text"] for chunk in query["data"])
     # One file spells an emoji as the two halves of a UTF-16 pair.
     text = text.encode("utf-16", "surrogatepass").decode("utf-16")
-    return Dialogue(f"{part}-{number}", (Turn(" ".join(text.split()), intent=intent),))
+    return Dialogue(f"{part}-{number - 1}", (Turn(" ".join(text.split()), intent=intent),))

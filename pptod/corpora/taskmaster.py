@@ -3,6 +3,7 @@
 The spans of TM-1 to TM-3 mark every mention, refused and outdated ones too, so they give templates and no states.
 """
 
+import re
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -44,7 +45,7 @@ def read(path: Path) -> Corpus:
         split: partial(_records, files if split == "train" else listed, split, split_of)
         for split in dict.fromkeys(("train", *split_of.values()))
     }
-    return Corpus.of(path.name, orders.SCHEMA, splits, card="taskmaster")
+    return Corpus.of(path, orders.SCHEMA, splits, card="taskmaster")
 
 
 def _records(files: list[Path], split: str, split_of: dict[bytes, str]) -> Iterator[Dialogue | Skip]:
@@ -53,17 +54,16 @@ def _records(files: list[Path], split: str, split_of: dict[bytes, str]) -> Itera
         records = [content] if isinstance(content, dict) else content
         menu = orders.Menu(records) if file.resolve().match("TM-4-*/data/*") else None
         for record in converted(records, partial(_dialogue, menu), file):
-            is_dialogue = isinstance(record, Dialogue)
-            if split == (split_of.get(record.id.encode(), "train") if is_dialogue else "train"):
+            if split == (split_of.get(record.id.encode(), "train") if isinstance(record, Dialogue) else "train"):
                 yield record
 
 
-def _dialogue(menu: orders.Menu | None, raw: Any) -> Dialogue | Skip:
+def _dialogue(menu: orders.Menu | None, raw: Any, _: int) -> Dialogue | Skip:
     spoken = [utterance for utterance in raw["utterances"] if utterance["text"].strip()]
     opening, pairs = exchanges(spoken, lambda utterance: utterance["speaker"].lower() == "user")
     if not pairs:
         return NO_USER
-    domain = snake_case(raw.get("vertical") or raw["instruction_id"]).partition("_")[0]
+    domain = re.split(r"[-_ ]", raw.get("vertical") or raw["instruction_id"])[0].lower()
     template = partial(_template, names_api="vertical" not in raw)
     turns = [
         Turn(_text(said), _text(answer) or None, domain=domain, template=joined(map(template, answer)) or None)

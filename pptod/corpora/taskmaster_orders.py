@@ -8,6 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 from pptod.corpora.delexicalise import Phrases, Span, Words, replace_spans, spelling
@@ -50,7 +51,7 @@ def _calls(utterances: Any) -> list[tuple[str, str]]:
     notes = [note for utterance in utterances for note in utterance.get("annotations", ())]
     return [
         (call["value"], request["value"] if request["name"] == "request" else "")
-        for call, request in zip(notes, notes[1:], strict=False)
+        for call, request in pairwise(notes)
         if call["name"] == "api_call"
     ]
 

@@ -1,0 +1,82 @@
+"""Reads WOZ 2.0: in English, or in the language of one of its files given by its path.
+
+It comes without the restaurants' table, so a reply trains NLG only if its words show that it names none.
+"""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+from itertools import zip_longest
+from pathlib import Path
+from typing import Any
+
+from pptod.corpora.corpus import Corpus, Skip
+from pptod.corpora.delexicalise import delexicalised
+from pptod.corpora.records import NO_USER, converted, find_file, searching
+from pptod.dialogue import DONTCARE, PLACEHOLDER, Dialogue, Turn
+from pptod.files import read_json
+from pptod.schema import Schema
+
+_DOMAIN = "restaurant"
+_SPLITS = {"train": "train", "dev": "validate", "test": "test"}
+_FILE = re.compile(r"woz_(?:train|validate|test)_(\w+)\.json")
+_SCHEMA = Schema(
+    domains={_DOMAIN: searching(("food", "area", "price range"), inform=("name", "address", "phone", "postcode"))}
+)
+_SLOTS = {
+    **dict.fromkeys(("essen", "cibo"), "food"),
+    "gegend": "area",
+    **dict.fromkeys(("preisklasse", "prezzo"), "price range"),
+    "nome": "name",
+    **dict.fromkeys(("adresse", "indirizzo"), "address"),
+    **dict.fromkeys(("telefon", "telefono"), "phone"),
+    **dict.fromkeys(("postleitzahl", "codice postale"), "postcode"),
+}
+_VALUES = {"es ist egal": DONTCARE, "non importa": DONTCARE, "center": "centre"}
+_NAMELESS = re.compile(
+    r"(?i:(?!.*\b(?:about|recommend|suggest|try)\b))"
+    r"(?:(?i:what|which|would|do|did|is there|are|can|could|there are|there is no|no|sorry|i'?m sorry|i am sorry|"
+    r"unfortunately|thank|thanks|you are|you're|goodbye|bye|have|enjoy|ok|okay|sure|please)\b"
+    r"(?:[^A-Z\d.?!]|\bI\b|Cambridge)*(?:[.?!]+\s*|$))+"
+)
+
+
+def _files(path: Path) -> dict[str, Path]:
+    named = _FILE.fullmatch(path.name)
+    folder, language = (path.parent, named[1]) if named else (path, "en")
+    names = {split: f"woz_{part}_{language}.json" for split, part in _SPLITS.items()}
+    return {split: file for split, name in names.items() if (file := find_file(folder, name, "woz", "data/woz"))}
+
+
+def recognises(path: Path) -> bool:
+    return bool(_files(path))
+
+
+def read(path: Path) -> Corpus:
+    splits = {split: partial(_records, split, file) for split, file in _files(path).items()}
+    return Corpus.of(path, _SCHEMA, splits, card="woz")
+
+
+def _records(split: str, file: Path) -> Iterator[Dialogue | Skip]:
+    return converted(read_json(file), partial(_dialogue, split), file)
+
+
+def _dialogue(split: str, raw: Any, _: int) -> Dialogue | Skip:
+    # A turn holds the system's text from before the user's, so its reply is in the next one.
+    opening, *replies = [turn["system_transcript"].strip() for turn in raw["dialogue"]] or [""]
+    turns = tuple(_turn(turn, reply) for turn, reply in zip_longest(raw["dialogue"], replies))
+    return Dialogue(f"{split}-{raw['dialogue_idx']}", turns, opening or None) if turns else NO_USER
+
+
+def _turn(raw: Any, reply: str | None) -> Turn:
+    pairs = [(belief["act"], *pair) for belief in raw["belief_state"] for pair in belief["slots"]]
+    values = {_SLOTS.get(slot, slot): _VALUES.get(value, value) for act, slot, value in pairs if act == "inform"}
+    template = delexicalised(reply or "", values.items())
+    return Turn(
+        raw["transcript"].strip(),
+        reply or None,
+        domain=_DOMAIN,
+        state={_DOMAIN: values} if values else {},
+        asked=tuple(dict.fromkeys(_SLOTS.get(slot, slot) for act, _, slot in pairs if act == "request")),
+        template=template if template and _NAMELESS.fullmatch(PLACEHOLDER.sub("", template)) else None,
+    )
