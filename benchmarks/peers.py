@@ -9,7 +9,7 @@ import torch
 
 from pptod.checkpoint import read_checkpoint
 from pptod.corpora import Corpus
-from pptod.decoding import Request
+from pptod.decoding import Output, Request
 from pptod.dialogue import Dialogue, Task
 from pptod.files import cache_folder, staged
 from pptod.prompting import Prompter, load_prompt_set
@@ -55,7 +55,7 @@ class CTranslate2Decoder:
         """It has no way to keep an encoded input, so each request encodes its own."""
         return [self._pieces(tokens) for tokens in inputs]
 
-    def decode(self, requests: Sequence[Request]) -> list[list[int]]:
+    def decode(self, requests: Sequence[Request]) -> list[Output]:
         prefixes = [self._pieces(request.start[1:]) for request in requests]
         results = self._translator.translate_batch(
             [request.memory for request in requests],
@@ -65,12 +65,22 @@ class CTranslate2Decoder:
             **self._options,
         )
         return [
-            [self._tokenizer.token_to_id(piece) for piece in result.hypotheses[0][len(prefix) :]]
-            for result, prefix in zip(results, prefixes, strict=True)
+            _output(request, [self._tokenizer.token_to_id(piece) for piece in result.hypotheses[0][len(prefix) :]])
+            for request, result, prefix in zip(requests, results, prefixes, strict=True)
         ]
 
     def _pieces(self, tokens: Sequence[int]) -> list[str]:
         return [self._tokenizer.id_to_token(token) for token in tokens]
+
+
+def _output(request: Request, tokens: list[int]) -> Output:
+    """It cannot be held to labels, so it writes freely and gets the label that begins most like what it wrote."""
+    if (trie := request.labels) is None:
+        return Output(tokens)
+    while trie.branches:
+        written = dict(enumerate(tokens)).get(len(trie.tokens))
+        trie = trie.branches.get(written) or next(iter(trie.branches.values()))
+    return Output(list(trie.tokens), probability=1.0)
 
 
 @cache

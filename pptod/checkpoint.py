@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import yaml
+from pydantic import Field, FiniteFloat
 from tokenizers import Tokenizer
 
 from pptod.database import Database
@@ -21,12 +22,22 @@ PROMPTS = "prompts.yaml"
 _SCHEMA = "domain.yaml"
 
 
+class Calibration(Strict):
+    """How a label's probability becomes a confidence, and the confidence below which a message is out of scope."""
+
+    temperature: FiniteFloat = Field(1.0, gt=0)  # divides the log odds
+    shift: FiniteFloat = 0.0  # is then added to them
+    threshold: float = Field(0.15, ge=0, le=1)
+
+
 class Manifest(Strict):
     version: int = FORMAT_VERSION
     tasks: tuple[Task, ...]
     intents: tuple[str, ...]
     vocabulary: tuple[int, ...]  # the tokens of the training targets
     phrases: dict[Task, list[list[int]]] = {}  # to draft from: each is some tokens, then the one that usually follows
+    calibration: Calibration = Calibration()
+    intents_in_context: bool = True  # whether any was labelled within a dialogue, and not on a lone text
 
 
 @dataclass(frozen=True)
@@ -85,6 +96,10 @@ def write_checkpoint_files(
         schema = Schema(database=part.database or schema.database, domains=schema.domains | part.domains)
     write_yaml(folder / _SCHEMA, schema.model_dump(mode="json", exclude_defaults=True))
     write_yaml(folder / PROMPTS, prompts.model_dump(mode="json"))
+    write_manifest(folder, manifest)
+
+
+def write_manifest(folder: Path, manifest: Manifest) -> None:
     (folder / MANIFEST).write_text(manifest.model_dump_json(), encoding="utf-8")
 
 

@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from rapidfuzz import fuzz, process
-
+from pptod.assistant.intents import Intents
 from pptod.checkpoint import Manifest
-from pptod.decoding import Decoder, Drafter, Memory, Request
-from pptod.dialogue import Act, Task, Update, fold
+from pptod.decoding import Decoder, Drafter, Memory, Output, Request
+from pptod.dialogue import Act, Task, Update
 from pptod.prompting import Context, Prompt, Prompter
 
 Memories = dict[tuple[int, ...], Memory]
@@ -32,29 +31,32 @@ class DialogueModel:
 
     def __init__(self, prompter: Prompter, decoder: Decoder, manifest: Manifest) -> None:
         self.prompter = prompter
-        self.tasks = frozenset(manifest.tasks)
+        self.tasks = frozenset(manifest.tasks) - (set() if manifest.intents else {Task.NLU})
         self._decoder = decoder
-        self._intents = {fold(intent): intent for intent in manifest.intents}
+        self._intents = Intents(prompter, manifest)
         self._phrases = {task: {tuple(each[:-1]): each[-1] for each in manifest.phrases.get(task, ())} for task in Task}
 
     def understand(self, contexts: Sequence[Context], memories: Memories) -> list[Understanding]:
-        intents: list[str | None] = [None] * len(contexts)
-        updates = [Update(context.topic) for context in contexts]
+        results = [Understanding(None, Update(context.topic)) for context in contexts]
         for stage in self._stages(Task.NLU, Task.DST, link="intent"):
-            shown = [replace(context, intent=intent) for context, intent in zip(contexts, intents, strict=True)]
-            for task, index, text, cut_off in self._run(stage, shown, memories):
+            shown = [replace(context, intent=result.intent) for context, result in zip(contexts, results, strict=True)]
+            for task, index, output in self._run(stage, shown, memories):
                 if task == Task.NLU:
-                    intents[index] = self._nearest_intent(text)
+                    intent, confidence = self._intents.read(output)
+                    results[index] = replace(results[index], intent=intent, confidence=confidence)
                 else:
-                    updates[index] = self.prompter.notation.read_update(text, contexts[index], cut_off)
-        return [Understanding(*pair) for pair in zip(intents, updates, strict=True)]
+                    text, cut_off = self.prompter.read(task, output.tokens)
+                    update = self.prompter.notation.read_update(text, contexts[index], cut_off)
+                    results[index] = replace(results[index], update=update)
+        return results
 
     def speak(self, contexts: Sequence[Context], memories: Memories) -> list[Speech]:
         notation = self.prompter.notation
         speeches = [Speech()] * len(contexts)
         for stage in self._stages(Task.POL, Task.NLG, link="acts"):
             shown = [replace(context, acts=speech.acts) for context, speech in zip(contexts, speeches, strict=True)]
-            for task, index, text, _ in self._run(stage, shown, memories):
+            for task, index, output in self._run(stage, shown, memories):
+                text, _ = self.prompter.read(task, output.tokens)
                 facts = contexts[index].facts
                 domain = facts.domain if facts else ""
                 if task == Task.POL:
@@ -72,20 +74,21 @@ class DialogueModel:
 
     def _run(
         self, tasks: Sequence[Task], contexts: Sequence[Context], memories: Memories
-    ) -> list[tuple[Task, int, str, bool]]:
-        jobs = [(task, i, self.prompter.prompt(task, context)) for i, context in enumerate(contexts) for task in tasks]
+    ) -> list[tuple[Task, int, Output]]:
+        jobs = [(task, i, self._prompt(task, context)) for i, context in enumerate(contexts) for task in tasks]
         if not jobs:
             return []
         if unread := list(dict.fromkeys(prompt.input for _, _, prompt in jobs if prompt.input not in memories)):
             memories.update(zip(unread, self._decoder.encode(unread), strict=True))
         outputs = self._decoder.decode([self._request(task, prompt, memories) for task, _, prompt in jobs])
-        return [(task, i, *self.prompter.read(task, out)) for (task, i, _), out in zip(jobs, outputs, strict=True)]
+        return [(task, i, output) for (task, i, _), output in zip(jobs, outputs, strict=True)]
+
+    def _prompt(self, task: Task, context: Context) -> Prompt:
+        return self._intents.prompt(context) if task == Task.NLU else self.prompter.prompt(task, context)
 
     def _request(self, task: Task, prompt: Prompt, memories: Memories) -> Request:
+        if task == Task.NLU:
+            return self._intents.request(prompt, memories[prompt.input])
         given = prompt.input + prompt.start
         drafter = Drafter(self._phrases[task], given)
         return Request(memories[prompt.input], prompt.start, prompt.stop, prompt.limit, set(given), drafter)
-
-    def _nearest_intent(self, text: str) -> str | None:
-        nearest = process.extractOne(fold(text), list(self._intents), scorer=fuzz.ratio)
-        return self._intents[nearest[0]] if nearest else None

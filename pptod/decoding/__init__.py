@@ -1,4 +1,4 @@
-"""Greedy decoding of a T5, token ids in and token ids out. No runtime is imported until a decoder is loaded."""
+"""Decoding of a T5, token ids in and token ids out. No runtime is imported until a decoder is loaded."""
 
 import ctypes
 import sys
@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
 
-from pptod.decoding.decoder import Decoder, Memory, Request
+from pptod.decoding.decoder import Decoder, Memory, Output, Request
 from pptod.decoding.drafts import Drafter
+from pptod.decoding.labels import Trie
 from pptod.errors import InputError
 
-__all__ = ["Backend", "Decoder", "Drafter", "Memory", "Request", "load_decoder"]
+__all__ = ["Backend", "Decoder", "Drafter", "Memory", "Output", "Request", "Trie", "load_decoder"]
 
 Backend = Literal["auto", "onnx", "torch"]
 

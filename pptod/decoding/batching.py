@@ -1,9 +1,13 @@
-"""What the back ends share: batches of like length, and the greedy loop that finished rows leave."""
+"""What the back ends share: batches of like length, and the decoding loop that finished rows leave."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import Protocol, TypeVar
 
-from pptod.decoding.decoder import Request
+import numpy as np
+
+from pptod.decoding.decoder import Output, Request
+from pptod.decoding.labels import LabelSearch, shared_length
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -12,8 +16,12 @@ Result = TypeVar("Result")
 class Rows(Protocol):
     """A back end's caches for one batch of requests, a row each."""
 
-    def advance(self, tokens: Sequence[Sequence[int]]) -> list[list[int]]:
-        """Feeds the first `len(tokens)` rows and returns one or more next tokens of each. Later rows are finished."""
+    def advance(self, sequences: Sequence[list[int]]) -> list[list[int]]:
+        """One or more next tokens for each of the first rows, given its whole sequence. Later rows are finished."""
+        ...
+
+    def log_probabilities(self, row: int, tokens: Sequence[int]) -> np.ndarray:
+        """Of `tokens`, as the successor of the sequence that the row was last given."""
         ...
 
     def move(self, source: int, target: int) -> None:
@@ -21,24 +29,48 @@ class Rows(Protocol):
         ...
 
 
-def greedy(rows: Rows, requests: Sequence[Request]) -> list[list[int]]:
+class _Job:
+    """A request, and how far it has come."""
+
+    def __init__(self, request: Request) -> None:
+        self.request = request
+        self.search = request.labels and LabelSearch(request.labels)
+        self.tokens = list(request.labels.tokens) if request.labels else []
+
+    def take(self, new: list[int], score: Callable[[Sequence[int]], np.ndarray]) -> None:
+        if self.search:
+            self.search.follow(score)
+            self.tokens = list(self.search.trie.tokens)
+        else:
+            end = new.index(self.request.stop) + 1 if self.request.stop in new else len(new)
+            self.tokens += new[: min(end, self.request.limit - len(self.tokens))]
+
+    def is_finished(self) -> bool:
+        if self.search:
+            return not self.search.trie.branches
+        return len(self.tokens) >= self.request.limit or self.tokens[-1:] == [self.request.stop]
+
+
+def decode_rows(rows: Rows, requests: Sequence[Request]) -> list[Output]:
     """The last row takes a finished row's place, so that leaving the batch copies one row and not all."""
-    outputs: list[list[int]] = [[] for _ in requests]
-    active = list(zip(requests, outputs, strict=True))
-    tokens = [request.start for request in requests]
-    while active:
-        for (request, output), new in zip(active, rows.advance(tokens), strict=True):
-            end = new.index(request.stop) + 1 if request.stop in new else len(new)
-            output += new[: min(end, request.limit - len(output))]
+    jobs = [_Job(request) for request in requests]
+    active = jobs.copy()
+    while True:
         for row in reversed(range(len(active))):
-            request, output = active[row]
-            if len(output) >= request.limit or output[-1] == request.stop:
+            if active[row].is_finished():
                 last = active.pop()
                 if row < len(active):
                     active[row] = last
                     rows.move(len(active), row)
-        tokens = [output[-1:] for _, output in active]
-    return outputs
+        if not active:
+            return [Output(job.tokens, job.search.probability if job.search else None) for job in jobs]
+        for row, new in enumerate(rows.advance([[*job.request.start, *job.tokens] for job in active])):
+            active[row].take(new, partial(rows.log_probabilities, row))
+
+
+def reusable(cached: list[int], sequence: list[int]) -> int:
+    """How many of a cache's tokens stay. The sequence's last one is always fed, as its successor is wanted."""
+    return shared_length(cached, sequence[:-1])
 
 
 def in_batches(

@@ -4,6 +4,8 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
+from pptod.decoding.labels import Trie
+
 Memory = Any
 """One encoded input, in the back end's own form. Any number of requests may read it."""
 
@@ -18,11 +20,17 @@ class Request:
     extra: Collection[int] = ()
     # Guesses so many tokens to follow those so far. A back end may check them in one pass.
     draft: Callable[[Sequence[int], int], list[int]] = lambda tokens, count: [tokens[-1]] * count
+    # The only outputs allowed. The likeliest is returned, whole, in place of a greedy continuation.
+    labels: Trie | None = None
+
+
+@dataclass(frozen=True)
+class Output:
+    tokens: list[int]  # without `start`; they end with `stop` unless `limit` cut them off
+    probability: float | None = None  # of a label
 
 
 class Decoder(Protocol):
     def encode(self, inputs: Sequence[Sequence[int]]) -> list[Memory]: ...
 
-    def decode(self, requests: Sequence[Request]) -> list[list[int]]:
-        """Greedy continuations, without `start`. Each ends with its `stop` unless `limit` cut it off."""
-        ...
+    def decode(self, requests: Sequence[Request]) -> list[Output]: ...

@@ -2,17 +2,17 @@
 
 import math
 import threading
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
 from onnxruntime import InferenceSession
 
-from pptod.decoding.batching import greedy, in_batches
-from pptod.decoding.decoder import Request
+from pptod.decoding.batching import decode_rows, in_batches, reusable
+from pptod.decoding.decoder import Output, Request
 from pptod.decoding.onnx_cache import cached_graphs
-from pptod.decoding.onnx_runner import Runner
+from pptod.decoding.onnx_runner import Runner, open_session
 from pptod.decoding.saved import SavedT5
 
 DECODER_TOKENS = 2048
@@ -36,13 +36,14 @@ class OnnxDecoder:
         self._vocabulary = None if vocabulary is None else frozenset(vocabulary)
         self._encoder = Runner(graphs / "encoder.onnx")
         self._decoder = Runner(graphs / "decoder.onnx")
+        self._head = cache(partial(open_session, graphs / "head.onnx", threads=1))  # only labels need it
         self._scratch = _Scratch()
 
     def encode(self, inputs: Sequence[Sequence[int]]) -> list[np.ndarray]:
         """One at a time: an input has tokens enough to keep the products busy, and then needs no padding."""
         return self._encoder.map(self._encode, inputs)
 
-    def decode(self, requests: Sequence[Request]) -> list[list[int]]:
+    def decode(self, requests: Sequence[Request]) -> list[Output]:
         run = partial(self._decoder.map, self._decode)
         return in_batches(run, requests, lambda request: len(request.memory), DECODER_TOKENS)
 
@@ -52,12 +53,12 @@ class OnnxDecoder:
         [memory] = session.run(None, inputs)
         return memory.reshape(len(tokens), -1, self._config.num_heads, self._config.d_kv)
 
-    def _decode(self, session: InferenceSession, requests: Sequence[Request]) -> list[list[int]]:
+    def _decode(self, session: InferenceSession, requests: Sequence[Request]) -> list[Output]:
         extra = [
             [request.stop, *(() if self._vocabulary is None else set(request.extra) - self._vocabulary)]
             for request in requests
         ]
-        return greedy(_Rows(session, self._scratch, requests, extra), requests)
+        return decode_rows(_Rows(session, self._head, self._config.d_model, self._scratch, requests, extra), requests)
 
 
 class _Scratch(threading.local):
@@ -79,18 +80,22 @@ class _Rows:
     def __init__(
         self,
         session: InferenceSession,
+        head: Callable[[], InferenceSession],
+        model_size: int,
         scratch: _Scratch,
         requests: Sequence[Request],
         extra: Sequence[Sequence[int]],
     ) -> None:
         memories = [request.memory for request in requests]
-        self.drafters = [request.draft for request in requests]
-        self.written: list[list[int]] = [[] for _ in requests]  # the tokens in each row's cache
+        self.requests = list(requests)
+        self.cached: list[list[int]] = [[] for _ in requests]
         self.session = session
+        self.head = head
+        self.model_size = model_size
         self.scratch = scratch
         self.binding = session.io_binding()
         self.bound_rows = 0
-        self.extra = _padded(extra, max(map(len, extra)))  # a row's stop token comes first
+        self.extra = _padded(extra, max(map(len, extra)))
         _, parts, heads, head_size = memories[0].shape
         # Rounding to 8 bits magnifies a difference in the last bit, so a row's sums must be taken in the same order
         # in any batch. They are if it is padded to whole vectors, and if no pass has just one token a row.
@@ -104,33 +109,35 @@ class _Rows:
             self.memory[:, row, :, len(memory) :] = 0
             self.memory_bias[row, ..., len(memory) :] = -np.inf
 
-    def advance(self, tokens: Sequence[Sequence[int]]) -> list[list[int]]:
+    def advance(self, sequences: Sequence[list[int]]) -> list[list[int]]:
         """Feeds a draft after the tokens, and keeps as much of it as the model would have written itself."""
-        rows = len(tokens)
-        count = min(LONGEST_DRAFT, max(1, DRAFTED_TOKENS // rows))
-        held = np.array([len(each) for each in self.written[:rows]])
-        drafts = []
-        for written, new, drafter in zip(self.written, tokens, self.drafters, strict=False):
-            written += new
-            drafts.append(drafter(written, count))
+        rows = len(sequences)
+        held = list(map(reusable, self.cached, sequences))
+        writing = [request for request in self.requests[:rows] if not request.labels]
+        count = min(LONGEST_DRAFT, max(1, DRAFTED_TOKENS // max(1, len(writing))))
+        drafts = [
+            [request.stop] * count if request.labels else request.draft(sequence, count)
+            for request, sequence in zip(self.requests, sequences, strict=False)
+        ]
         # What is drafted past the end of every row is not worth checking.
-        count = max(
-            1, *([*draft, stop].index(stop) for draft, stop in zip(drafts, self.extra[:, 0].tolist(), strict=False))
-        )
-        drafts = [draft[:count] for draft in drafts]
-        best = self._run([[*new, *draft] for new, draft in zip(tokens, drafts, strict=True)], held, count + 1)
+        ends = ([*draft, each.stop].index(each.stop) for draft, each in zip(drafts, self.requests, strict=False))
+        count = max(1, *ends)
+        self.cached[:rows] = [sequence + draft[:count] for sequence, draft in zip(sequences, drafts, strict=True)]
+        new = [tokens[kept:] for tokens, kept in zip(self.cached, held, strict=False)]
         outputs = []
-        for written, draft, chosen in zip(self.written, drafts, best, strict=False):
+        for draft, chosen in zip(drafts, self._run(new, np.array(held), count + 1), strict=True):
             right = next((index for index in range(count) if draft[index] != chosen[index]), count)
-            written += draft[:right]
             outputs.append(chosen[: right + 1])
         return outputs
 
+    def log_probabilities(self, row: int, tokens: Sequence[int]) -> np.ndarray:
+        return self.head().run(None, {"hidden": self.last[row], "tokens": np.array(tokens, np.int64)})[0]
+
     def move(self, source: int, target: int) -> None:
-        cache = self.cache[:, :, :, : len(self.written[source])]
+        cache = self.cache[:, :, :, : len(self.cached[source])]
         for array in (*self.memory, *cache, self.memory_bias, self.extra):
             array[target] = array[source]
-        self.written[target], self.drafters[target] = self.written[source], self.drafters[source]
+        self.cached[target], self.requests[target] = self.cached[source], self.requests[source]
 
     def _run(self, tokens: Sequence[Sequence[int]], held: np.ndarray, wanted: int) -> list[list[int]]:
         """The best token after each of a row's last `wanted` ones. Its cache holds `held` tokens already."""
@@ -156,8 +163,11 @@ class _Rows:
         for name, array in inputs.items():
             self.binding.bind_cpu_input(name, array)
         best = np.empty((rows * wanted, 1), np.int64)
+        hidden = np.empty((rows * wanted, 1, self.model_size), np.float32)
         self._bind_output("best", best)
+        self._bind_output("hidden", hidden)
         self.session.run_with_iobinding(self.binding)
+        self.last = hidden[::wanted, 0]  # the states before the drafts
         return best.reshape(rows, wanted).tolist()
 
     def _bind_buffers(self, rows: int, length: int) -> None:

@@ -21,7 +21,7 @@ class Runner:
     def __init__(self, path: Path) -> None:
         self._path = path
         self._threads = thread_count()
-        self._shared = _session(path, self._threads)
+        self._shared = open_session(path, self._threads)
         self._pool = ThreadPoolExecutor(self._threads)
 
     def map(self, run: Callable[[onnxruntime.InferenceSession, Job], Result], jobs: Sequence[Job]) -> list[Result]:
@@ -31,10 +31,10 @@ class Runner:
 
     @cached_property
     def _single(self) -> onnxruntime.InferenceSession:
-        return _session(self._path, 1)
+        return open_session(self._path, 1)
 
 
-def _session(path: Path, threads: int) -> onnxruntime.InferenceSession:
+def open_session(path: Path, threads: int) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL

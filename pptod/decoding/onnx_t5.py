@@ -1,4 +1,4 @@
-"""T5 as two ONNX graphs: an encoder of one input, and a decoder that advances a batch of rows."""
+"""T5 as ONNX graphs: an encoder of one input, a decoder that advances a batch of rows, and a whole output layer."""
 
 import math
 from collections.abc import Sequence
@@ -14,13 +14,30 @@ SHORTLIST = 8
 
 
 def write_graphs(model: SavedT5, vocabulary: Sequence[int] | None, folder: Path) -> None:
-    """Writes `encoder.onnx`, `decoder.onnx` and their weights into a new folder."""
+    """Writes `encoder.onnx`, `decoder.onnx`, `head.onnx` and their weights into a new folder."""
     folder.mkdir()
     with (folder / "weights.bin").open("wb") as file:
         weights = WeightFile(file)
         embeddings = weights.add(model["shared"])
         _Encoder(model, weights).write(embeddings, folder / "encoder.onnx")
-        _Decoder(model, weights).write(embeddings, vocabulary, folder / "decoder.onnx")
+        head = weights.add(model["lm_head"]) if "lm_head" in model else embeddings
+        _Decoder(model, weights).write(embeddings, head, vocabulary, folder / "decoder.onnx")
+        _write_head(Graph(weights), model, head, folder / "head.onnx")
+
+
+def _write_head(graph: Graph, model: SavedT5, exact_head: TensorProto, path: Path) -> None:
+    """The log probabilities of some tokens, from one of the decoder's `hidden` states.
+
+    Their own logits are in 32 bits. The other tokens only add to the sum, for which 8 bits do.
+    """
+    hidden = graph.node("Mul", graph.input("hidden", np.float32), np.float32(model.config.output_scale))
+    tokens = graph.input("tokens", np.int64)
+    head = model.output_layer()
+    mean = head.mean(axis=0)  # shifts all logits alike, and would take up bits
+    rough = graph.node("Reshape", graph.linear(graph.node("Reshape", hidden, [1, 1, -1]), head - mean), [-1])
+    exact = graph.node("MatMul", graph.node("Sub", graph.node("Gather", exact_head, tokens), mean), hidden)
+    logits = graph.node("ScatterElements", rough, tokens, exact)
+    graph.save(path, {graph.node("Gather", graph.node("LogSoftmax", logits), tokens): np.float32})
 
 
 def position_buckets(offsets: np.ndarray, buckets: int, max_distance: int, *, bidirectional: bool) -> np.ndarray:
@@ -110,7 +127,7 @@ class _Encoder(_Stack):
 
 
 class _Decoder(_Stack):
-    def write(self, embeddings: TensorProto, vocabulary: Sequence[int] | None, path: Path) -> None:
+    def write(self, embeddings: TensorProto, head: TensorProto, vocabulary: Sequence[int] | None, path: Path) -> None:
         """Caches and memories are (rows, heads, length, head size); keys have even numbers and values odd ones.
 
         The caller binds `updated_N` to the buffer of `cache_N`, which is then written in place at `places`.
@@ -143,18 +160,18 @@ class _Decoder(_Stack):
             keys, values = (self.input(f"memory_{number}", np.float32) for number in pair)
             mixed = self.attend(self.project(hidden, cross, "EncDecAttention.q"), keys, values, memory_bias)
             hidden = self.feed_forward(self.add(hidden, mixed, f"{cross}.EncDecAttention.o"), feed_forward)
-        hidden = self.node("Reshape", self.norm(hidden, "decoder.final_layer_norm"), [-1, 1, embeddings.dims[1]])
-        self._choose(hidden, embeddings, vocabulary)
-        self.save(path, {"best": np.int64, **{f"updated_{number}": np.float32 for number in range(2 * layers)}})
+        hidden = self.norm(hidden, "decoder.final_layer_norm")
+        self.node_with(["hidden"], "Reshape", hidden, [-1, 1, embeddings.dims[1]])
+        self._choose("hidden", head, vocabulary)
+        caches = {f"updated_{number}": np.float32 for number in range(2 * layers)}
+        self.save(path, {"best": np.int64, "hidden": np.float32, **caches})
 
-    def _choose(self, hidden: Value, embeddings: TensorProto, vocabulary: Sequence[int] | None) -> None:
+    def _choose(self, hidden: Value, exact_head: TensorProto, vocabulary: Sequence[int] | None) -> None:
         """The output layer suffers most from 8 bits, so they only shortlist: 32 bits choose, among `extra` too.
 
         Only the order of the scores counts. So a tied layer's scale is left out, and the mean row can be taken away.
         """
-        tied = "lm_head" not in self.model
-        head = self.model["shared" if tied else "lm_head"]
-        exact_head = embeddings if tied else self.weights.add(head)
+        head = self.model.output_layer()
         tokens = np.arange(len(head)) if vocabulary is None else np.array(vocabulary)
         head = head[tokens]
         head -= head.mean(axis=0)

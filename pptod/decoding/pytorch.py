@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Self
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import scaled_dot_product_attention
@@ -13,8 +14,8 @@ from torch.nn.utils.rnn import pad_sequence
 from transformers import T5ForConditionalGeneration
 from transformers.models.t5.modeling_t5 import T5Attention
 
-from pptod.decoding.batching import greedy, in_batches
-from pptod.decoding.decoder import Request
+from pptod.decoding.batching import decode_rows, in_batches, reusable
+from pptod.decoding.decoder import Output, Request
 
 ENCODER_TOKENS = 8192
 DECODER_TOKENS = 32768
@@ -38,7 +39,7 @@ class TorchDecoder:
         with _evaluating(self.model):
             return in_batches(partial(map, self._encode), inputs, len, ENCODER_TOKENS)
 
-    def decode(self, requests: Sequence[Request]) -> list[list[int]]:
+    def decode(self, requests: Sequence[Request]) -> list[Output]:
         with _evaluating(self.model):
             return in_batches(partial(map, self._decode), requests, lambda request: len(request.memory), DECODER_TOKENS)
 
@@ -52,18 +53,16 @@ class TorchDecoder:
         memories = projected.view(len(hidden), len(attentions), 2, model.config.num_heads, model.config.d_kv)
         return list(memories.split([len(each) for each in inputs]))
 
-    def _decode(self, requests: Sequence[Request]) -> list[list[int]]:
-        return greedy(_Rows(self.model, requests), requests)
+    def _decode(self, requests: Sequence[Request]) -> list[Output]:
+        return decode_rows(_Rows(self.model, requests), requests)
 
 
 class _Rows:
-    """The caches of a batch of requests. Starts are padded on the left, which relative positions do not notice."""
+    """The caches of a batch of requests. Each row has its own length; what lies past it is hidden as the future is."""
 
     def __init__(self, model: T5ForConditionalGeneration, requests: Sequence[Request]) -> None:
         self.model = model
-        self.length = 0
-        starts = [len(request.start) for request in requests]
-        self.padding = max(starts) - torch.tensor(starts, device=model.device)
+        self.cached: list[list[int]] = [[] for _ in requests]
         self.memory_mask = _filled([len(request.memory) for request in requests], model.device)
         first = requests[0].memory
         # Both are (rows, layers, 2, heads, length, head size).
@@ -72,41 +71,51 @@ class _Rows:
         for row, request in zip(self.memory, requests, strict=True):
             row[..., : len(request.memory), :] = request.memory.movedim(0, 3)
 
-    def advance(self, tokens: Sequence[Sequence[int]]) -> list[list[int]]:
-        model, rows, width = self.model, len(tokens), max(map(len, tokens))
-        past, self.length = self.length, self.length + width
-        if self.length > self.cache.shape[4]:
-            self.cache = nn.functional.pad(self.cache[:rows], (0, 0, 0, 2 * self.length - self.cache.shape[4]))
-        padded = torch.tensor([[0] * (width - len(each)) + list(each) for each in tokens], device=model.device)
-        hidden = model.decoder.embed_tokens(padded)
-        bias = self._bias(rows, past)
+    def advance(self, sequences: Sequence[list[int]]) -> list[list[int]]:
+        model, rows = self.model, len(sequences)
+        held = list(map(reusable, self.cached, sequences))
+        self.cached[:rows] = sequences
+        new = [sequence[count:] for sequence, count in zip(sequences, held, strict=True)]
+        width = max(map(len, new))
+        length = max(held) + width
+        if length > self.cache.shape[4]:
+            self._grow(rows, 2 * length)
+        tensor = partial(torch.tensor, device=model.device)
+        hidden = model.decoder.embed_tokens(tensor([each + [0] * (width - len(each)) for each in new]))
+        positions = tensor(held)[:, None] + torch.arange(width, device=model.device)
+        bias = self.bias[:, positions, :length].transpose(0, 1).contiguous()  # (rows, heads, width, length)
         memory_mask = self.memory_mask[:rows, None, None]
         for index, block in enumerate(model.decoder.block):
             own, cross, feed_forward = block.layer
             attention, normed = own.SelfAttention, own.layer_norm(hidden)
-            cache = self.cache[:rows, index, :, :, : self.length]
-            cache[:, 0, :, past:] = self._heads(attention.k(normed))
-            cache[:, 1, :, past:] = self._heads(attention.v(normed))
+            cache = self.cache[:rows, index, :, :, :length]
+            pairs = torch.stack([self._heads(attention.k(normed)), self._heads(attention.v(normed))], dim=1)
+            cache.scatter_(3, positions[:, None, None, :, None].expand_as(pairs), pairs.to(cache))
             hidden = hidden + self._attend(attention, normed, cache, bias)
             memory = self.memory[:rows, index]
             hidden = hidden + self._attend(cross.EncDecAttention, cross.layer_norm(hidden), memory, memory_mask)
             hidden = feed_forward(hidden)
-        # The scale that a tied output layer puts on its input does not change which token is best.
-        return model.lm_head(model.decoder.final_layer_norm(hidden[:, -1:])).argmax(-1).tolist()
+        self.last = model.decoder.final_layer_norm(hidden[range(rows), [len(each) - 1 for each in new]])
+        if model.config.scale_decoder_outputs:
+            self.last = self.last * model.config.d_model**-0.5
+        self.logits = model.lm_head(self.last)
+        return self.logits.argmax(-1, keepdim=True).tolist()
+
+    def log_probabilities(self, row: int, tokens: Sequence[int]) -> np.ndarray:
+        """Their own logits are in 32 bits, even under autocast: bf16 would round one by as much as a tenth."""
+        wanted = torch.tensor(tokens, device=self.model.device)
+        exact = (self.model.lm_head.weight[wanted].float() * self.last[row].float()).sum(1)
+        return self.logits[row].float().scatter(0, wanted, exact).log_softmax(0)[wanted].cpu().numpy()
 
     def move(self, source: int, target: int) -> None:
-        for tensor in (self.memory, self.memory_mask, self.cache, self.padding):
+        for tensor in (self.memory, self.memory_mask, self.cache):
             tensor[target] = tensor[source]
+        self.cached[target] = self.cached[source]
 
-    def _bias(self, rows: int, past: int) -> Tensor:
-        """Relative positions, with the future and the padding hidden: (rows, heads, new tokens, length)."""
-        attention = self.model.decoder.block[0].layer[0].SelfAttention
-        bias = attention.compute_bias(self.length - past, self.length, past_seen_tokens=past)
-        keys = torch.arange(self.length, device=bias.device)
-        queries = keys[past:, None]
-        # Padding attends to itself, as a softmax over nothing is not a number.
-        visible = (keys <= queries) & (keys >= torch.minimum(self.padding[:rows, None, None, None], queries))
-        return torch.where(visible, bias, -torch.inf).contiguous()
+    def _grow(self, rows: int, capacity: int) -> None:
+        self.cache = nn.functional.pad(self.cache[:rows], (0, 0, 0, capacity - self.cache.shape[4]))
+        [bias] = self.model.decoder.block[0].layer[0].SelfAttention.compute_bias(capacity, capacity)
+        self.bias = bias + torch.full_like(bias[0], -torch.inf).triu(1)  # (heads, queries, keys)
 
     def _attend(self, attention: T5Attention, normed: Tensor, cache: Tensor, mask: Tensor) -> Tensor:
         keys, values = cache.unbind(1)

@@ -12,9 +12,10 @@ from pptod.files import read_json, validate
 
 
 class Config(pydantic.BaseModel, frozen=True):
-    """What `config.json` says that the shapes of the weights do not. The defaults are those of transformers."""
+    """What decoding needs of `config.json`. The defaults are those of transformers."""
 
     model_type: Literal["t5"]
+    d_model: int = 512
     num_heads: int = 8
     d_kv: int = pydantic.Field(64, multiple_of=8)  # all that the attention kernel takes
     num_layers: int = 6
@@ -22,10 +23,18 @@ class Config(pydantic.BaseModel, frozen=True):
     relative_attention_max_distance: int = 128
     layer_norm_epsilon: float = 1e-6
     feed_forward_proj: Literal["relu", "gated-gelu"] = "relu"
+    tie_word_embeddings: bool = True
+    scale_decoder_outputs: bool | None = None
 
     @property
     def decoder_layers(self) -> int:
         return self.num_decoder_layers or self.num_layers
+
+    @property
+    def output_scale(self) -> float:
+        """The factor on the output layer's input. Older files only imply whether there is one."""
+        is_scaled = self.tie_word_embeddings if self.scale_decoder_outputs is None else self.scale_decoder_outputs
+        return self.d_model**-0.5 if is_scaled else 1.0
 
 
 class SavedT5:
@@ -39,6 +48,9 @@ class SavedT5:
 
     def __contains__(self, name: str) -> bool:
         return f"{name}.weight" in self._homes
+
+    def output_layer(self) -> np.ndarray:
+        return self["lm_head" if "lm_head" in self else "shared"]
 
     def __getitem__(self, name: str) -> np.ndarray:
         """A module's weight in 32 bits. The file is mapped afresh, so that what was read does not stay in memory."""

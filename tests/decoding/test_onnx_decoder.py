@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 import torch
 
-from pptod.decoding import Request, load_decoder
+from pptod.decoding import Output, Request, load_decoder
 from pptod.decoding.onnx_builder import Graph
 from pptod.decoding.onnx_decoder import _Rows
 from pptod.decoding.pytorch import TorchDecoder
@@ -45,8 +45,8 @@ def test_each_token_is_allowed_and_at_or_near_the_best_in_32_bits(t5, saved, pro
     gaps = []
     for (source, start), output in zip(prompts, decoder.decode(requests_for(decoder, prompts)), strict=True):
         allowed = list(range(96)) if vocabulary is None else [*vocabulary, *source, 1]
-        assert set(output) <= set(allowed)
-        gaps += shortfalls(t5, source, start, output, allowed)
+        assert set(output.tokens) <= set(allowed)
+        gaps += shortfalls(t5, source, start, output.tokens, allowed)
     assert len(gaps) > 40
     assert max(gaps) < 0.5
     assert sum(gaps) / len(gaps) < 0.03
@@ -74,25 +74,25 @@ def test_extra_tokens_are_open_to_their_own_request_only(saved, prompts):
     whole = load_decoder(saved, None, "onnx")
     request = requests_for(whole, prompts)[2]
     [free] = whole.decode([request])
-    cut = load_decoder(saved, sorted(set(range(96)) - set(free)), "onnx")
-    with_extra, without = cut.decode([replace(request, extra=free), replace(request, extra=())])
+    cut = load_decoder(saved, sorted(set(range(96)) - set(free.tokens)), "onnx")
+    with_extra, without = cut.decode([replace(request, extra=free.tokens), replace(request, extra=())])
     assert with_extra == free
-    assert set(without) & set(free) <= {request.stop}
+    assert set(without.tokens) & set(free.tokens) <= {request.stop}
 
 
 def test_the_stop_token_is_always_allowed(saved, prompts):
     whole = load_decoder(saved, None, "onnx")
     request = replace(requests_for(whole, prompts)[0], extra=())
-    [[first, *_]] = whole.decode([request])
+    first = whole.decode([request])[0].tokens[0]
     cut = load_decoder(saved, [token for token in range(96) if token != first], "onnx")
-    assert cut.decode([replace(request, stop=first)]) == [[first]]
+    assert cut.decode([replace(request, stop=first)]) == [Output([first])]
 
 
 @pytest.mark.parametrize("backend", ["onnx", "torch"])
 def test_nothing_asked_gives_nothing(saved, prompts, backend):
     decoder = load_decoder(saved, None, backend, "cpu")
     assert decoder.encode([]) == decoder.decode([]) == []
-    assert decoder.decode([replace(requests_for(decoder, prompts)[0], limit=0)]) == [[]]
+    assert decoder.decode([replace(requests_for(decoder, prompts)[0], limit=0)]) == [Output([])]
 
 
 def test_the_cpu_default_reads_bfloat16_shards_without_importing_torch(t5, tmp_path):
@@ -102,7 +102,7 @@ def test_the_cpu_default_reads_bfloat16_shards_without_importing_torch(t5, tmp_p
         from pptod.decoding import Request, load_decoder
         decoder = load_decoder(pathlib.Path(sys.argv[1]), [5], device="cpu")
         [output] = decoder.decode([Request(decoder.encode([[7, 8]])[0], [0], 5, 3)])
-        print(output, "torch" in sys.modules)
+        print(output.tokens, "torch" in sys.modules)
     """
     assert subprocess.check_output([sys.executable, "-c", script, tmp_path / "model"], text=True) == "[5] False\n"
 
@@ -115,8 +115,8 @@ def test_onnx_on_a_gpu_is_refused(tmp_path):
 def test_a_right_draft_saves_passes_and_no_draft_changes_an_output(saved, prompts, monkeypatch):
     decoder = load_decoder(saved, VOCABULARY, "onnx")
     requests = [replace(request, limit=30) for request in requests_for(decoder, prompts)]
-    request, output = max(zip(requests, decoder.decode(requests), strict=True), key=lambda pair: len(pair[1]))
-    whole = [*request.start, *output, *[0] * 9]
+    request, output = max(zip(requests, decoder.decode(requests), strict=True), key=lambda pair: len(pair[1].tokens))
+    whole = [*request.start, *output.tokens, *[0] * 9]
     passes, advance = [], _Rows.advance
     monkeypatch.setattr(_Rows, "advance", lambda rows, tokens: passes.append(1) or advance(rows, tokens))
 

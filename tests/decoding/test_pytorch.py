@@ -11,9 +11,13 @@ def generate(model, source, start, stop, limit):
     return output[0, len(start) :].tolist()
 
 
+def written(decoder, requests):
+    return [output.tokens for output in decoder.decode(requests)]
+
+
 def decode(decoder, prompts, limit=8):
     memories = decoder.encode([source for source, _ in prompts])
-    return decoder.decode([Request(m, start, 1, limit) for m, (_, start) in zip(memories, prompts, strict=True)])
+    return written(decoder, [Request(m, start, 1, limit) for m, (_, start) in zip(memories, prompts, strict=True)])
 
 
 def test_a_mixed_batch_equals_generate_on_each_request(t5, prompts):
@@ -25,7 +29,7 @@ def test_a_mixed_batch_equals_generate_on_each_request(t5, prompts):
         stop = generate(t5, source, start, 1, limit)[-1] if index % 2 else 1
         requests.append(Request(memories[index], start, stop, limit))
         expected.append(generate(t5, source, start, stop, limit))
-    assert decoder.decode(requests) == expected
+    assert written(decoder, requests) == expected
     assert len({token for output in expected for token in output}) > 10
 
 
@@ -37,7 +41,7 @@ def test_a_memory_serves_many_requests_without_being_projected_again(t5, prompts
     for block in t5.decoder.block:
         del block.layer[1].EncDecAttention.k
     requests = [Request(memory, start, 1, 6) for _, start in prompts]
-    assert decoder.decode(requests[:3]) + decoder.decode(requests[3:]) == expected
+    assert written(decoder, requests[:3]) + written(decoder, requests[3:]) == expected
 
 
 def test_a_model_under_training_is_decoded_without_dropout_and_keeps_its_modes(t5, prompts):
