@@ -2,6 +2,7 @@
 
 import json
 import sys
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from statistics import fmean
@@ -10,6 +11,7 @@ from typing import Any
 import datasets
 from sacrebleu import BLEU
 
+from pptod.corpora import OUT_OF_SCOPE
 from pptod.dialogue import Goal
 from pptod.files import cache_folder
 from pptod.scoring.states import StateJudge
@@ -32,6 +34,8 @@ def _hidden(package: str) -> Iterator[None]:
 with _hidden("transformers"):
     import evaluate
 
+_BINS = 15
+
 
 class _TextMetric(evaluate.Metric):
     """Takes one string for each prediction and reference, and keeps them in memory, so processes share no file."""
@@ -45,11 +49,28 @@ class _TextMetric(evaluate.Metric):
 
 
 class IntentAccuracy(_TextMetric):
-    """The share of turns whose intent is the labelled one."""
+    """The share of in-scope turns whose intent is the labelled one, and how well out-of-scope turns are told apart."""
 
     def _compute(self, predictions: list[str], references: list[str]) -> dict[str, float]:
-        pairs = zip(predictions, references, strict=True)
-        return {"intent_accuracy": _percent(predicted == labelled for predicted, labelled in pairs)}
+        pairs = list(zip(predictions, references, strict=True))
+        outcomes = {"intent_accuracy": [ours == label for ours, label in pairs if label != OUT_OF_SCOPE]}
+        if OUT_OF_SCOPE in references:
+            outcomes["out_of_scope_recall"] = [ours == label for ours, label in pairs if label == OUT_OF_SCOPE]
+            outcomes["out_of_scope_precision"] = [ours == label for ours, label in pairs if ours == OUT_OF_SCOPE]
+        return {name: _percent(each) for name, each in outcomes.items() if each}
+
+
+class CalibrationError(_TextMetric):
+    """The expected gap between confidence and accuracy, over bins of equal width.
+
+    A prediction is an intent and its confidence, and a reference the labelled intent.
+    """
+
+    def _compute(self, predictions: list[str], references: list[str]) -> dict[str, float]:
+        gaps: defaultdict[int, float] = defaultdict(float)
+        for (intent, confidence), label in zip(map(json.loads, predictions), map(json.loads, references), strict=True):
+            gaps[min(int(confidence * _BINS), _BINS - 1)] += confidence - (intent == label)
+        return {"intent_calibration_error": 100 * sum(map(abs, gaps.values())) / len(references)}
 
 
 class JointGoalAccuracy(_TextMetric):

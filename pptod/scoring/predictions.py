@@ -20,6 +20,7 @@ class Prediction:
     state: State | None = None
     active_domains: tuple[str, ...] | None = None
     intent: str | None = None
+    intent_confidence: float | None = None  # from 0 to 1
 
 
 Predictions = dict[str, list[Prediction]]
@@ -54,15 +55,18 @@ def write_predictions(path: Path, predictions: Predictions) -> None:
 def _parse(turn: Any, place: str) -> Prediction:
     if not isinstance(turn, dict) or (turn and turn.keys().isdisjoint(_KEYS)):
         raise InputError(f"{place}: expected an object with any of the keys {', '.join(_KEYS)}.")
-    response, state, domains, intent = map(turn.get, _KEYS)
+    response, state, domains, intent, confidence = map(turn.get, _KEYS)
     for key in ("response", "intent"):
         if not isinstance(turn.get(key), str | None):
             raise InputError(f"{place}: `{key}` must be a string.")
     if domains is not None and not (isinstance(domains, list) and all(isinstance(each, str) for each in domains)):
         raise InputError(f'{place}: `active_domains` must be a list of names, like ["domain"].')
+    if confidence is not None and not (type(confidence) in (int, float) and 0 <= confidence <= 1):
+        raise InputError(f"{place}: `intent_confidence` must be a number from 0 to 1.")
     if state is not None:
         _check_state(state, place)
-    return Prediction(_respell(response, _IMPORTED), state, None if domains is None else tuple(domains), intent)
+    domains = None if domains is None else tuple(domains)
+    return Prediction(_respell(response, _IMPORTED), state, domains, intent, confidence)
 
 
 def _check_state(state: Any, place: str) -> None:

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable, Sequence
 from statistics import fmean
 from typing import Any
 
-from pptod.corpora.corpus import Corpus
+from pptod.corpora import OUT_OF_SCOPE, Corpus
 from pptod.dialogue import PLACEHOLDER, Dialogue, Turn, fold
 from pptod.errors import InputError
-from pptod.scoring.metrics import Bleu, InformAndSuccess, IntentAccuracy, JointGoalAccuracy, as_json
+from pptod.scoring.metrics import Bleu, CalibrationError, InformAndSuccess, IntentAccuracy, JointGoalAccuracy, as_json
 from pptod.scoring.predictions import Prediction, Predictions
 from pptod.scoring.standard import standard_response, unknown_placeholders
 from pptod.scoring.states import StateJudge, StateRules, multiwoz_rules
@@ -32,6 +32,12 @@ def score(
     intents = [
         (ours.intent, turn.intent) for ours, turn in turns if ours.intent is not None and turn.intent is not None
     ]
+    # A confidence is that of a known intent, so it says nothing about the answer "out of scope".
+    confidences = [
+        ((ours.intent, ours.intent_confidence), turn.intent)
+        for ours, turn in turns
+        if ours.intent not in (None, OUT_OF_SCOPE) and ours.intent_confidence is not None and turn.intent is not None
+    ]
     responses = [
         (ours.response, reference)
         for ours, turn in turns
@@ -48,6 +54,8 @@ def score(
         ignored |= judge.unknown_slots(state for state, _ in states)
     if intents:
         scores |= IntentAccuracy().compute(**_columns(intents, str))
+    if confidences:
+        scores |= CalibrationError().compute(**_columns(confidences, as_json))
     if is_multiwoz:
         goal_scores, oracles = _inform_and_success(predictions, corpus, covered)
         scores |= goal_scores

@@ -45,6 +45,7 @@ def predict(assistant: Assistant, dialogues: Sequence[Dialogue]) -> Predictions:
                         state=result.state if Task.DST in tasks else None,
                         active_domains=((result.domain,) if result.domain else ()) if Task.DST in tasks else None,
                         intent=result.intent,
+                        intent_confidence=result.confidence,
                     )
                 )
                 if len(predictions[dialogue.id]) < len(dialogue.turns):

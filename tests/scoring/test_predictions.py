@@ -10,7 +10,7 @@ from pptod.scoring.standard import VOCABULARY
 
 def test_a_written_file_reads_back_the_same(tmp_path):
     predictions = {
-        "d1": [Prediction("[count] for Zoë at [leave]", {"a": {"b": "dontcare"}}, ("a",), "find"), Prediction()],
+        "d1": [Prediction("[count] for Zoë at [leave]", {"a": {"b": "dontcare"}}, ("a",), "find", 0.25), Prediction()],
         "d2": [Prediction("", {}, ())],
     }
     write_predictions(tmp_path / "new" / "out.json", predictions)
@@ -44,6 +44,8 @@ def test_a_path_that_cannot_be_written_gets_a_message(tmp_path):
         ({"state": {"hotel": {"area": ["north"]}}}, "hotel area in `state` must be one string"),
         ({"response": ["hello"]}, "`response` must be a string"),
         ({"intent": 3}, "`intent` must be a string"),
+        ({"intent_confidence": 93}, "`intent_confidence` must be a number from 0 to 1"),
+        ({"intent_confidence": True}, "`intent_confidence` must be a number"),
         ({"active_domains": "hotel"}, "`active_domains` must be a list"),
         ({"reply": "hello"}, "any of the keys response"),
         ("hello", "expected an object"),

@@ -91,6 +91,35 @@ def test_what_is_there_is_scored_and_the_coverage_reported():
     }
 
 
+def intent_scores(*answers):
+    """Each answer is a predicted intent, its confidence and the label."""
+    predictions = {"d1": [Prediction(intent=intent, intent_confidence=sureness) for intent, sureness, _ in answers]}
+    scores = score(predictions, PLAIN, [Dialogue("d1", tuple(Turn("?", intent=label) for *_, label in answers))])
+    return {name: value for name, value in scores.items() if isinstance(value, float)}
+
+
+def test_out_of_scope_turns_are_scored_apart_from_the_others():
+    stray = "out_of_scope"
+    pairs = [("hire", "hire"), (stray, "hire"), (stray, stray), *[("hire", stray)] * 3, (stray, "return")]
+    assert intent_scores(*((ours, None, label) for ours, label in pairs)) == {
+        "intent_accuracy": 33.33,
+        "out_of_scope_recall": 25,
+        "out_of_scope_precision": 33.33,
+    }
+
+
+def test_a_share_of_no_turns_is_left_out():
+    assert intent_scores(("hire", None, "out_of_scope")) == {"out_of_scope_recall": 0}
+    assert intent_scores(("out_of_scope", 0.1, "hire")) == {"intent_accuracy": 0}
+
+
+def test_the_calibration_error_compares_confidence_with_accuracy_in_each_bin():
+    fair = [("hire", 0.5, "hire"), ("hire", 0.5, "return")]
+    too_sure = [("hire", 1.0, "hire"), ("hire", 0.95, "out_of_scope")]
+    scores = intent_scores(*fair, *too_sure, ("hire", 0.25, "hire"), ("out_of_scope", 0.1, "out_of_scope"))
+    assert scores["intent_calibration_error"] == pytest.approx(100 * (0 + 0.95 + 0.75) / 5)
+
+
 def test_bleu_falls_back_on_templates_and_counts_a_placeholder_as_one_word():
     dialogue = Dialogue("d1", (Turn("?", template="The [frame size] bike is ready"),))
     scores = score({"d1": [Prediction("the [frame size] bike is gone")]}, PLAIN, [dialogue])
