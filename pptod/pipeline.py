@@ -64,6 +64,7 @@ class TaskOrientedDialoguePipeline(Pipeline):
                 f"{self.model.name_or_path} is a model of the hub. Give the folder of a pptod checkpoint: "
                 "the --output of `pptod finetune`, or a download of one."
             )
+        self._is_dry = dry
         kept = None if dry else open_store(str(store) if store else None)
         self.assistant = load_assistant(self._folder, Path(domain) if domain else None, backend, str(self.device), kept)
         self._replayer = Assistant(self.assistant.model, self.assistant.database)
@@ -78,6 +79,9 @@ class TaskOrientedDialoguePipeline(Pipeline):
         scripts = [self.preprocess(each) for each in (inputs if is_many else [inputs])]
         batches = (scripts[start : start + size] for start in range(0, len(scripts), size))
         turns = [self.postprocess(result) for batch in batches for result in self._forward(batch)]
+        for script, turn in zip(scripts, turns, strict=True):
+            if turn["booking"] and (script.is_replay or self._is_dry):
+                turn["booking"]["dry"] = True
         return turns if is_many else turns[0]
 
     def _sanitize_parameters(self, **unknown: Any) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any]]:
