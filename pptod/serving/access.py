@@ -12,6 +12,7 @@ from pptod.serving.refusals import Unauthorised
 
 TOKEN_VARIABLE = "PPTOD_TOKEN"
 _MAKE_ONE = f"export {TOKEN_VARIABLE}=$(openssl rand -hex 24)"
+_FROM_A_PROXY = ("forwarded", "x-forwarded-for", "x-real-ip")
 
 
 def read_token(host: str) -> str | None:
@@ -32,7 +33,12 @@ def is_staff(token: str | None, given: str | None) -> bool:
 
 
 def is_local(headers: Headers) -> bool:
-    """False for what another site makes a browser send: that names the site as its origin or, by DNS, as its host."""
+    """False for what another site makes a browser send: that names the site as its origin or, by DNS, as its host.
+
+    False also for what a proxy says that it passed on, as a proxy opens a loopback port to other machines.
+    """
+    if any(name in headers for name in _FROM_A_PROXY):
+        return False
     host = headers.get("host", "").lower()
     name = re.sub(r":\d+$", "", host).strip("[]")
     return _is_loopback(name) and headers.get("origin") in (None, f"http://{host}")

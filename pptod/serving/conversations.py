@@ -8,11 +8,12 @@ import asyncio
 import logging
 import secrets
 import time
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from datetime import UTC, datetime
 
-from pptod.assistant import Assistant, Plan, Session, Understood
+from pptod.assistant import Assistant, Plan, Result, Session, Understood
 from pptod.database import DatabaseUnavailable
 from pptod.dialogue import State, Update, difference
 from pptod.errors import InputError
@@ -138,7 +139,7 @@ class Conversations:
         try:
             understood = await self.batcher.submit(self.assistant.understand, (conversation.session, sent.text))
             plan = await asyncio.wrap_future(self._planners.submit(self._plan, understood))
-            result = await self.batcher.submit(self.assistant.speak, plan)
+            result = await self.batcher.submit(self.speak, plan)
         except InputError as error:  # the message and the session are checked, so it is a table or the store
             raise Unavailable from error
         told = {name: value for name, value in result.as_turn().items() if name != "session"}
@@ -162,6 +163,10 @@ class Conversations:
     def _plan(self, understood: Understood) -> Plan:
         self.assistant.database.refresh()
         return self.assistant.plan(understood)
+
+    def speak(self, plans: Sequence[Plan]) -> list[Result]:
+        """On copies: wording a reply writes it into the session, and a batch that fails is run again turn by turn."""
+        return self.assistant.speak([replace(plan, session=plan.session.model_copy(deep=True)) for plan in plans])
 
     def _fitting(self, session: Session) -> Session:
         try:

@@ -9,6 +9,7 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from pptod.assistant import MOST_CHARACTERS, check_message
+from pptod.database import Database, DatabaseUnavailable
 from pptod.dialogue import words
 from pptod.errors import InputError
 from pptod.serving import access, export, records
@@ -157,14 +158,26 @@ async def viewer(service: Service, has_token: HasToken) -> records.Viewer:
 async def health(service: Service, has_token: HasToken, response: Response) -> records.Health:
     """`degraded` means that a table's file is broken, and that its last good content is served."""
     problems = {}
-    if broken := await asyncio.to_thread(service.assistant.database.refresh):
+    broken, is_down = await asyncio.to_thread(_table_trouble, service.assistant.database)
+    if broken:
         problems["tables"] = broken if has_token else "A table cannot be read. Ask with the token to see why."
     try:
         await service.store.ping()
     except Unavailable as error:
-        response.status_code = error.status
-        return records.Health(status="down", problems=problems | {"store": str(error)})
-    return records.Health(status="degraded" if problems else "ok", problems=problems)
+        problems["store"], is_down = str(error), True
+    if is_down:
+        response.status_code = Unavailable.status
+    return records.Health(status="down" if is_down else "degraded" if problems else "ok", problems=problems)
+
+
+def _table_trouble(database: Database) -> tuple[str | None, bool]:
+    """What is wrong with the tables, and whether it stops turns."""
+    try:
+        for domain in database.schema.domains:
+            database.rows(domain)
+    except DatabaseUnavailable as error:
+        return str(error), True
+    return database.refresh(), False
 
 
 def _check(text: str, place: str) -> None:

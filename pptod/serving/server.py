@@ -15,9 +15,8 @@ _IDLE_SECONDS = 75  # longer than a proxy keeps a connection, so that none is cl
 def bind(settings: Settings) -> socket.socket:
     """Takes the port, and refuses connections until the server runs."""
     try:
-        family, kind, protocol, _, address = socket.getaddrinfo(settings.host, settings.port, type=socket.SOCK_STREAM)[
-            0
-        ]
+        found = socket.getaddrinfo(settings.host, settings.port, type=socket.SOCK_STREAM)
+        family, kind, protocol, _, address = found[0]
         bound = socket.socket(family, kind, protocol)
         bound.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         bound.bind(address)

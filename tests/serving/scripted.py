@@ -4,6 +4,7 @@ import csv
 import re
 import sys
 import threading
+from collections import deque
 from types import SimpleNamespace
 from unittest.mock import patch
 
@@ -48,7 +49,7 @@ _MOVES = {"book": Move.BOOK, "a person": Move.HUMAN}
 class ScriptedModel:
     def __init__(self, schema):
         self.prompter = SimpleNamespace(prompts=load_prompt_set("compact"), notation=Delimited(schema))
-        self.batches = []
+        self.batches = deque(maxlen=100)  # bounded, as a benchmark watches the server's memory
         self.gate = threading.Event()
         self.gate.set()
 
@@ -68,8 +69,9 @@ class ScriptedModel:
         return Update("inn", {"inn": values}, moves=tuple(move for word, move in _MOVES.items() if word in text))
 
 
-def write_domain(folder, rows=None, **keys):
-    (folder / "domain.yaml").write_text(yaml.safe_dump({"domains": {"inn": INN | keys}}, sort_keys=False))
+def write_domain(folder, rows=None, database=None, **keys):
+    schema = {"database": database, "domains": {"inn": INN | keys}}
+    (folder / "domain.yaml").write_text(yaml.safe_dump(schema, sort_keys=False))
     with (folder / "inns.csv").open("w", encoding="utf-8", newline="") as file:
         writer = csv.DictWriter(file, list((rows or ROWS)[0]))
         writer.writeheader()

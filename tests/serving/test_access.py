@@ -115,5 +115,11 @@ def test_without_a_token_other_sites_pages_are_refused(serve):
         assert server.client.post("/conversations", headers=headers).status_code == status, headers
 
 
+def test_behind_a_proxy_the_server_needs_a_token(serve, customer):
+    passed_on = {"X-Forwarded-For": "127.0.0.1"}
+    assert serve().client.get("/export", headers=passed_on).status_code == 403
+    assert customer.post("/conversations", headers=passed_on).status_code == 201
+
+
 def test_with_a_token_the_server_answers_under_any_name(customer):
     assert customer.post("/conversations", headers={"Host": "shop.example"}).status_code == 201

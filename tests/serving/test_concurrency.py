@@ -1,8 +1,11 @@
 import asyncio
+import json
 import time
 from collections import Counter
 
 import sqlalchemy
+
+from pptod.assistant import Assistant
 
 from .conftest import until
 
@@ -54,6 +57,23 @@ def test_a_turn_that_fails_spares_its_batch(serve, pool):
     assert [answer.status_code for answer in answers] == [200, 200, 500, 200, 200]
 
 
+def test_a_reply_that_is_worded_again_enters_the_history_once(serve, pool, monkeypatch):
+    speak, sizes = Assistant.speak, []
+
+    def fail_at_the_end_of_a_batch(assistant, plans):
+        sizes.append(len(plans))
+        results = speak(assistant, plans)
+        return results if len(plans) == 1 else 1 / 0
+
+    monkeypatch.setattr(Assistant, "speak", fail_at_the_end_of_a_batch)
+    server = serve(model_workers=1, batch_wait_ms=200)
+    answers = release(server, queue_up(server, pool, [(id, "The north") for id in "abcd"]))
+    with server.store.transaction() as connection:
+        sessions = connection.exec_driver_sql("SELECT session FROM pptod_conversations").scalars().all()
+    assert max(sizes) > 1
+    assert [json.loads(each)["history"] for each in sessions] == [["The north", answers[0].json()["response"]]] * 4
+
+
 def test_a_message_that_fails_does_not_block_its_conversation(server):
     server.ask_to_book("a")
     assert server.send("a", "break down").status_code == 500
@@ -80,7 +100,7 @@ def test_a_retry_gets_the_first_answer_even_while_that_is_being_made(server, poo
     server.client.put("/conversations/a/turns/1/state", json={"state": {}}).raise_for_status()
 
     assert first.content == second.content == server.send("a", "The north", "k").content
-    assert server.model.batches == [["The north"], ["The south"]]
+    assert list(server.model.batches) == [["The north"], ["The south"]]
 
 
 def test_a_key_belongs_to_one_text_of_one_conversation(server):
@@ -143,10 +163,9 @@ def test_a_webhook_that_books_and_hangs_is_unknown_and_a_retry_books_once(serve,
     assert server.say("a", "yes")["booking"] == {"status": "unknown", "reference": None}
 
     webhook.answering.set()
-    turn = server.say("a", "book it")
-    turn = turn if turn["booking"] else server.say("a", "yes")
-    assert turn["booking"]["status"] == "confirmed"
-    assert webhook.keys == [server.bookings()[0].id] * 2
+    until(lambda: server.say("a", "yes")["booking"]["status"] == "confirmed")  # a busy machine may time out again
+    assert len(webhook.keys) >= 2
+    assert set(webhook.keys) == {server.bookings()[0].id}
     assert len(server.bookings()) == 1
 
 

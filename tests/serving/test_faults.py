@@ -2,7 +2,7 @@ import signal
 import socket
 import sqlite3
 import sys
-from contextlib import closing, suppress
+from contextlib import closing, contextmanager, suppress
 
 import httpx2
 import pytest
@@ -57,16 +57,39 @@ def test_a_booking_whose_turn_could_not_be_stored_is_found_again(serve, monkeypa
     assert server.bookings() == [booked]
 
 
-def test_a_database_that_is_down_gives_503_and_needs_no_restart(serve, postgres, postgres_server):
-    server, name = serve(store=postgres), postgres.rpartition("/")[2]
+def administer(url, *statements):
+    engine = sqlalchemy.create_engine(url, isolation_level="AUTOCOMMIT", poolclass=sqlalchemy.NullPool)
+    with engine.connect() as connection:
+        for statement in statements:
+            connection.exec_driver_sql(statement)
+
+
+@contextmanager
+def outage(url):
+    host, _, name = url.rpartition("/")
+    cut_off = f"SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = '{name}'"
+    administer(f"{host}/postgres", f"ALTER DATABASE {name} ALLOW_CONNECTIONS false", cut_off)
+    yield
+    administer(f"{host}/postgres", f"ALTER DATABASE {name} ALLOW_CONNECTIONS true")
+
+
+def test_tables_whose_database_is_down_give_503_and_show_in_health(serve, postgres):
+    columns = "'Gull House' AS name, 'north' AS area, true AS parking, 85 AS price, '0111' AS phone"
+    administer(postgres, f"CREATE TABLE inns AS SELECT {columns}")
+    server = serve(domain={"table": "inns", "database": postgres})
+    with outage(postgres):
+        refused, health = server.send("a", "An inn in the north"), server.client.get("/health")
+
+    assert (refused.status_code, health.status_code, list(health.json()["problems"])) == (503, 503, ["tables"])
+    assert server.say("a", "An inn in the north")["response"] == "How about Gull House?"
+    assert server.client.get("/health").json()["status"] == "ok"
+
+
+def test_a_store_that_is_down_gives_503_and_needs_no_restart(serve, postgres):
+    server = serve(store=postgres)
     server.say("a", "An inn in the north")
-    engine = sqlalchemy.create_engine(f"{postgres_server}/postgres", isolation_level="AUTOCOMMIT")
-    with engine.connect() as admin:
-        admin.exec_driver_sql(f"ALTER DATABASE {name} ALLOW_CONNECTIONS false")
-        admin.exec_driver_sql(f"SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = '{name}'")
+    with outage(postgres):
         refused = [server.send("a", "parking"), *map(server.client.get, ("/conversations/a", "/export", "/health"))]
-        admin.exec_driver_sql(f"ALTER DATABASE {name} ALLOW_CONNECTIONS true")
-    engine.dispose()
 
     assert {response.status_code for response in refused} == {503}
     assert refused[-1].json()["status"] == "down"
