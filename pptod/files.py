@@ -19,11 +19,32 @@ from pptod.errors import InputError
 Readable = Path | zipfile.Path
 Record = TypeVar("Record", bound=pydantic.BaseModel)
 
+# Where pydantic's own words speak of Python.
+_REASONS = {
+    "extra_forbidden": "unknown key. Check its spelling or remove it",
+    "model_type": "expected keys with their values here",
+    "dict_type": "expected keys with their values here",
+    "tuple_type": "expected a list here, such as [one, two]",
+}
+
 
 class Strict(pydantic.BaseModel):
     """A frozen record that comes from a user's file, where an unknown key is an error."""
 
     model_config = pydantic.ConfigDict(frozen=True, extra="forbid")
+
+
+class _Loader(yaml.BaseLoader):
+    """PyYAML would keep the last of two equal keys, and drop the first one's content without a word."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        mapping = super().construct_mapping(node, deep)
+        seen = set()
+        for key, _ in node.value:
+            if key.value in seen:
+                raise yaml.MarkedYAMLError(problem=f"{key.value!r} is given twice", problem_mark=key.start_mark)
+            seen.add(key.value)
+        return mapping
 
 
 def cache_folder() -> Path:
@@ -45,15 +66,20 @@ def read_json(path: Readable) -> Any:
         raise InputError(f"{path}, line {error.lineno}: not valid JSON ({error.msg}).") from error
     except UnicodeDecodeError as error:
         raise InputError(f"{path}: not UTF-8 text. Save it as UTF-8.") from error
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path}: JSON with a number too long or nesting too deep to read.") from error
 
 
 def read_yaml(path: Path) -> Any:
     """Every scalar stays text until a record gives it a type, so `no`, `10:30` and `007` survive."""
     try:
-        return yaml.load(read_bytes(path), Loader=yaml.BaseLoader)
+        return yaml.load(read_bytes(path), Loader=_Loader)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise InputError(f"{path}, line {line}: not valid YAML ({error.problem}).") from error
+        mend = "Give each key once, indent with plain spaces, and quote a value that holds a colon or a bracket"
+        raise InputError(f"{path}, line {line}: not valid YAML ({error.problem}). {mend}.") from error
+    except RecursionError as error:
+        raise InputError(f"{path}: YAML with nesting too deep to read.") from error
     except yaml.YAMLError as error:
         raise InputError(f"{path}: not UTF-8 text. Save it as UTF-8.") from error
 
@@ -66,11 +92,7 @@ def validate(record: type[Record], content: Any, source: object) -> Record:
         problems = error.errors()
         # A misspelt key also makes the right one missing; the misspelling is the cause.
         problem = next((each for each in problems if each["type"] == "extra_forbidden"), problems[0])
-        reason = problem["msg"].removeprefix("Value error, ")
-        if problem["type"] == "extra_forbidden":
-            reason = "unknown key. Check its spelling or remove it"
-        elif problem["type"] == "model_type":
-            reason = "expected keys with their values here"
+        reason = _REASONS.get(problem["type"], problem["msg"].removeprefix("Value error, "))
         place = ".".join(str(part) for part in problem["loc"])
         raise InputError(f"{source}{f', at {place}' if place else ''}: {reason}.") from error
 

@@ -39,6 +39,9 @@ def test_a_saved_schema_does_not_hold_its_back_end(read):
 @pytest.mark.parametrize(
     ("keys", "message"),
     [
+        (["search: {area: area}", "search: {beds: beds}"], "line 1: .*'search' is given twice"),
+        (["inform: [area, beds]"], "at domains.hut.inform: expected keys with their values"),
+        (["search: {area: {synonyms: {top: summit}}}"], "at domains.hut.search.area.synonyms.top: expected a list"),
         ([BOOK, "capacity: -1"], "at domains.hut.capacity.places: give a whole number"),
         ([BOOK, "capacity: 2.5"], "give a whole number"),
         (["capacity: 4"], "need `book`"),
