@@ -14,7 +14,7 @@ from pptod.files import Strict, read_yaml, validate
 from pptod.responses import check_response
 
 WITHHELD: Literal["withheld"] = "withheld"
-_WEEKDAYS = {"monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"}
+WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _PEOPLE = re.compile(
     r"\b(?:people|persons?|party|guests|diners|passengers|attendees|participants|places|seats|tickets)\b"
 )
@@ -57,7 +57,7 @@ class Slot(Strict):
 
     @property
     def lists_weekdays(self) -> bool:
-        return bool(self.values) and {value.lower() for value in self.values} <= _WEEKDAYS
+        return bool(self.values) and all(value.lower() in WEEKDAYS for value in self.values)
 
 
 class Capacity(Strict):

@@ -1,9 +1,10 @@
 """Numbers as people write them, with their currencies and units."""
 
 import re
+from collections.abc import Iterable
 from decimal import Decimal
 
-from pptod.database.english import in_digits
+from pptod.database.english import in_digits, root
 
 _NUMBER = re.compile(
     r"""(?P<sign>[-+]|minus\ )?(?:(?P<currency>[a-z]{0,2}[$£€¥₹]|usd|eur|gbp|chf)\ ?)?(?P<late_sign>-)?
@@ -13,7 +14,7 @@ _NUMBER = re.compile(
 _CHANGES_THE_NUMBER = re.compile(r"\b(?:k|bn|dozen|hundred|thousand|[mb]illion|half|quarter|or|and (?:a|my))\b")
 _LEAD = re.compile(
     r"^(?:(?:for|just|only|about|around|roughly|under|over|below|above|up to|at (?:least|most)|m(?:ax|in)(?:imum)?"
-    r"|(?:no )?(?:less|more) than|(?:a )?(?:party|group|family|total) of|all|the) |[<>~≤≥]=? ?)+"
+    r"|within|(?:not? )?(?:less|more|cheaper) than|(?:a )?(?:party|group|family|total) of|all|the) |[<>~≤≥]=? ?)+"
     r"| (?:or|and) (?:more|less|fewer|so|under|over|above|below|up|better|higher|lower)$"
 )
 _IDIOMS = {
@@ -26,9 +27,15 @@ _IDIOMS = {
     r"^an? (?=\d)": "",
     r"^an? (?!few|lot|bit|little|number|group|party|family|bunch|handful)(?=\w+(?: and a half)?$)|^(?=dozen)": "1 ",
     r"^(\d+)(\D*) and a half": r"\1.5\2",
+    r"(?<=\d) ?h$": " hours",
+    r"(?<=\d) 1000\b": "k",  # what `in_digits` makes of "2 thousand"
+    r"(?<=\d) 1000000\b": " million",
 }
-_FACTORS = {"k": 1000, "grand": 1000, "dozen": 12}
+CURRENCIES = {"€": "euros", "eur": "euros", "$": "dollars", "usd": "dollars", "£": "pounds", "gbp": "pounds"}
+_UNITS = CURRENCIES | {"%": "percent", "min": "minutes", "mins": "minutes"} | dict.fromkeys(("h", "hr", "hrs"), "hours")
+_FACTORS = {"k": 1000, "grand": 1000, "million": 1_000_000, "dozen": 12}
 _MINUTES = {"min": 1, "minute": 1, "hr": 60, "hour": 60, "night": 1440, "day": 1440, "week": 10080}
+_HOURS_AND_MINUTES = re.compile(r"^(\d+) ?(?:h|hrs?|hours?)(?: and)? ?([0-5]?\d) ?(?:m|mins?|minutes)?$")
 _DURATION = re.compile(rf"(?<!per )(?<!a )(?<![a-z/])({'|'.join(_MINUTES)})s?\b")
 
 
@@ -46,9 +53,23 @@ def written_number(text: str, marks: str = ".,") -> str | None:
 
 
 def written_unit(text: str) -> str:
-    """The currency or unit that `written_number` drops."""
+    """The name of the currency or unit that `written_number` drops: "euros" for "12 € each"."""
     found = _NUMBER.fullmatch(in_digits(text))
-    return (found["currency"] or found["unit"]).strip(" .,-") if found else ""
+    first = found and re.search(r"[^\W\d]+|[$£€¥₹%]", found["currency"] or found["unit"])
+    return unit_name(first[0]) if first and first[0] not in ("per", "a", "each", "pp") else ""
+
+
+def unit_name(unit: str) -> str:
+    return _UNITS.get(unit.lower(), unit.lower())
+
+
+def one_of_each_unit(texts: Iterable[str]) -> list[str]:
+    """Of the numbers that have a currency or unit, the first with each."""
+    firsts: dict[str, str] = {}
+    for text in texts:
+        if unit := written_unit(text):
+            firsts.setdefault(root(unit), text)
+    return list(firsts.values())
 
 
 def spell_number(number: Decimal) -> str:
@@ -66,6 +87,8 @@ def number_meant(text: str, message: str, unit: str) -> str | None:
     text = _LEAD.sub("", text)
     for idiom, digits in _IDIOMS.items():
         text = re.sub(idiom, digits, text)
+    if _DURATION.search(unit.lower()):
+        text = _HOURS_AND_MINUTES.sub(lambda found: f"{60 * int(found[1]) + int(found[2])} minutes", text)
     factor = re.search(rf"(?<=\d) ?({'|'.join(_FACTORS)})\b", text)
     number = written_number(text.replace(factor[0], "") if factor else text)
     if number is None:

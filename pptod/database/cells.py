@@ -9,7 +9,7 @@ from decimal import Decimal
 from functools import partial
 from typing import Any
 
-from pptod.database.amounts import spell_number, written_number
+from pptod.database.amounts import one_of_each_unit, spell_number, written_number
 from pptod.database.dates import written_date
 from pptod.database.values import NUMERIC, listed_value, parse
 from pptod.dialogue import Row, fold
@@ -19,8 +19,10 @@ from pptod.schema import Domain, Slot, SlotType
 Cell = str | Decimal
 """Text, or a number that its source had typed already."""
 
-UNKNOWN = frozenset({"-", "--", "–", "—", "?", "n/a", "#n/a", "na", "nan", "null", "tba", "tbc", "tbd", "unknown"})
+UNKNOWN = frozenset({*"-–—?", "--", "n/a", "#n/a", "na", "nan", "null", "poa", "tba", "tbc", "tbd", "unknown"})
 """What people write for an empty cell. A column of text may mean it."""
+
+FREE = "free"  # among numbers, 0
 
 MOMENT = re.compile(r"(?P<date>.*\d),?[ T](?P<time>\d\d?:\d\d(?::\d\d)?(?: ?[AaPp][Mm])?)")
 """A date with a time of day. Two slots may read it, each its part."""
@@ -86,6 +88,11 @@ def typed_rows(domain: Domain, sheet: Sheet) -> list[Row]:
         slot = domain.columns[name]
         cells = [clean(slot, record.get(header)) for record in sheet.records]
         spellings = spell_column(slot, cells, continental=sheet.continental)
+        if slot.type in NUMERIC and len(units := one_of_each_unit(map(str, spellings))) > 1:
+            raise InputError(
+                f"{sheet.place(cells.index(units[1]))}: {units[1]!r} in the column {header!r} has another unit "
+                f"than {units[0]!r}. Write the whole column in one unit."
+            )
         for index, (row, cell) in enumerate(zip(rows, cells, strict=True)):
             if cell in spellings:
                 row[name] = spellings[cell]
@@ -100,9 +107,15 @@ def headers_of(records: Iterable[Mapping[str, Any]]) -> list[str]:
     return list(dict.fromkeys(header for record in records for header in record))
 
 
+def has_reading(kind: SlotType, text: str) -> bool:
+    """Whether a cell is of this type by any convention, though its column may not show which."""
+    return bool(written_date(text, (True,)) if kind is SlotType.DATE else parse(kind, text))
+
+
 def _unreadable(place: str, header: str, slot: Slot, cell: Cell) -> InputError:
+    problem = "can be read in two ways" if has_reading(slot.type, str(cell)) else f"is not of type {slot.type}"
     return InputError(
-        f"{place}: {str(cell)!r} in the column {header!r} is not of type {slot.type}, or can be read in two ways. "
+        f"{place}: {str(cell)!r} in the column {header!r} {problem}. "
         f"Write {EXAMPLES[slot.type]}, or leave the cell empty."
     )
 
@@ -114,6 +127,8 @@ def clean(slot: Slot, content: Any) -> Cell:
             text = " ".join(unicodedata.normalize("NFC", content).split())
             if slot.type in (SlotType.DATE, SlotType.TIME) and (moment := MOMENT.fullmatch(text)):
                 return moment[slot.type.value]
+            if slot.type in NUMERIC and text.lower() == FREE:
+                return Decimal()
             return "" if slot.type is not SlotType.TEXT and text.lower() in UNKNOWN else text
         case None:
             return ""

@@ -7,23 +7,23 @@ from typing import Literal
 
 from anyascii import anyascii
 
-from pptod.database.amounts import written_number, written_unit
-from pptod.database.cells import MOMENT, UNKNOWN, Cell, Sheet, clean, spell_column
-from pptod.database.dates import WEEKDAYS, written_date
+from pptod.database.amounts import CURRENCIES, one_of_each_unit, unit_name, written_number, written_unit
+from pptod.database.cells import FREE, MOMENT, UNKNOWN, Cell, Sheet, clean, has_reading, spell_column
+from pptod.database.dates import written_date
 from pptod.database.english import root
 from pptod.database.values import NUMERIC, parse
 from pptod.dialogue import fold, words
-from pptod.schema import Slot, SlotType
+from pptod.schema import WEEKDAYS, Slot, SlotType
 
 Role = Literal["search", "inform", "unused"]
 
 _SAMPLE = 200  # distinct cells by which a type is guessed
 _MOSTLY = 0.8
-_CURRENCIES = {"€": "euros", "eur": "euros", "$": "dollars", "usd": "dollars", "£": "pounds", "gbp": "pounds"}
-_UNITS = _CURRENCIES | {"min": "minutes", "mins": "minutes", "h": "hours", "hrs": "hours", "%": "percent"}
+_FEW = 12  # distinct values
 _UNIT_IN_HEADER = re.compile(
     r"[(\[] ?(?:in )?([^)\]]+)[)\]]|([€$£%])"
-    r"|[ _](?:in[ _])?(eur|euros|usd|dollars|gbp|pounds|chf|kg|km|cm|mm|m2|sqm|sqft|mins|minutes|hrs)$",
+    r"|(?:[ _]|(?-i:(?<=[a-z])(?=[A-Z])))(?:in[ _])?"
+    r"(eur|euros|usd|dollars|gbp|pounds|chf|kg|km|cm|mm|m2|sqm|sqft|mins|minutes|hrs)$",
     re.IGNORECASE,
 )
 
@@ -40,14 +40,15 @@ is_detail = _cue("phone telephone tel mobile fax email mail address website url 
 _is_private = _cue(r"password hash token secret internal private margin cost\sprice salary created updated modified")
 _is_id = _cue("id uuid guid")
 _is_category = _cue(
-    "type kind category class level city town area district region colou?r brand size language ^from ^to$"
+    "type kind category class level city town area district region colou?r brand size language ^from ^to$ origin "
+    "destination"
 )
 is_cost = _cue("price cost fee fare rent rate charge")
 _is_rating = _cue("rating score")
 _is_length = _cue("duration length")
-_is_ceiling = _cue(r"duration distance mileage weight arrives? arrival ends? finish(?:es)? min(?:imum)?\sage")
+_is_ceiling = _cue(r"duration distance mileage weight stop arr arrive arrival end finish(?:es)? min(?:imum)?\sage")
 _is_floor = _cue(
-    "rating score star seat sleep bed bedroom bathroom max maximum year size area leaves? depart departure"
+    "rating score star seat sleep bed bedroom bath bathroom max maximum year size area sq leave dep depart departure"
 )
 _is_opening = _cue("open opening close closing")
 is_capacity = _cue("capacity places spots spaces stock")
@@ -90,12 +91,9 @@ def _guess(sheet: Sheet, header: str, kind: SlotType | None = None, label: str =
         kind, values, note = _typed(sheet, kind, [clean(Slot(type=kind), content) for content in contents], values)
     unit = ""
     if kind in NUMERIC:
-        units = [
-            *filter(None, in_header.groups() if in_header else ()),
-            *sorted(map(written_unit, sample), key=len)[-1:],
-        ]
-        unit = _UNITS.get(units[0].lower(), units[0].lower())
-    is_price = kind in NUMERIC and (is_cost(label) or unit in _CURRENCIES.values())
+        in_cells = max(map(written_unit, sample), key=len)
+        unit = unit_name(in_header[in_header.lastindex or 0]) if in_header else in_cells
+    is_price = kind in NUMERIC and (is_cost(label) or unit in CURRENCIES.values())
     is_measure = is_price or unit or _is_rating(label)
     if kind is SlotType.NUMBER and values and not is_measure and not any("." in value for value in values):
         kind = SlotType.INTEGER
@@ -114,7 +112,7 @@ def _type_of(sample: Sequence[str], label: str) -> SlotType:
 
     if not sample:
         return SlotType.TEXT
-    is_figure = is_cost(label) or _is_floor(label) or is_capacity(label) or _is_code(label)
+    is_figure = any(cue(label) for cue in (is_cost, _is_floor, _is_ceiling, is_capacity, _is_code))
     if all(parse(SlotType.BOOLEAN, text) for text in sample) and not (is_figure and sample[0].isdigit()):
         return SlotType.BOOLEAN
     if mostly(lambda text: re.search(r"\d:\d|\dh\d|\d ?[ap]\.?m", text, re.I) and parse(SlotType.TIME, text)):
@@ -126,15 +124,17 @@ def _type_of(sample: Sequence[str], label: str) -> SlotType:
     ):
         return SlotType.TEXT if any(":" in text for text in sample) else SlotType.DATE
     numbers = [text for text in sample if any(map(str.isdigit, text)) and written_number(text)]
+    numbers += [text for text in sample if numbers and text.lower() == FREE]
     is_code = _is_code(label) or any(re.match(r"0\d|\+", text) for text in numbers)
-    units = {root(unit) for unit in map(written_unit, numbers) if unit}
-    return SlotType.NUMBER if mostly(set(numbers).__contains__) and len(units) <= 1 and not is_code else SlotType.TEXT
+    return SlotType.NUMBER if mostly(set(numbers).__contains__) and not is_code else SlotType.TEXT
 
 
 def _typed(
     sheet: Sheet, kind: SlotType, cells: Sequence[Cell], texts: tuple[str, ...]
 ) -> tuple[SlotType, tuple[str, ...], str]:
     """The type that reads the whole column, its values, and a note. Cells that can be read in two ways keep `kind`."""
+    if kind is SlotType.NUMBER and len(units := one_of_each_unit(texts)) > 1:
+        return SlotType.TEXT, texts, f"Read as text, since {units[0]!r} and {units[1]!r} differ in unit."
     spellings = spell_column(Slot(type=kind), cells, continental=sheet.continental)
     unread = {
         str(cell): index for index, cell in reversed(list(enumerate(cells))) if cell != "" and cell not in spellings
@@ -145,8 +145,7 @@ def _typed(
     wholes = spell_column(Slot(type=SlotType.INTEGER), cells) if kind is SlotType.NUMBER else {}
     if all(cell == "" or cell in wholes for cell in cells) and ("." if sheet.continental else ",") in text:
         return SlotType.INTEGER, tuple(dict.fromkeys(wholes.values())), f"{text!r} is read as {wholes[text]}."
-    readable = (lambda text: written_date(text, (True,))) if kind is SlotType.DATE else (lambda text: parse(kind, text))
-    if odd := [text for text in unread if not readable(text)]:
+    if odd := [text for text in unread if not has_reading(kind, text)]:
         place = sheet.place(unread[odd[-1]]).rpartition(", ")[2]
         return SlotType.TEXT, texts, f"Read as text, since {odd[-1]!r} ({place}) is not a {kind}."
     return kind, (), ""
@@ -165,9 +164,9 @@ def _is_searched(slot: Slot, label: str, values: Sequence[str], filled: int) -> 
         return slot.type is SlotType.BOOLEAN
     if slot.type in (SlotType.BOOLEAN, SlotType.DATE, SlotType.TIME) or slot.match != "equal":
         return True
-    repeats = 1 < len(set(map(fold, values))) <= 0.7 * filled
+    repeats = 1 < len(set(map(fold, values))) <= max(0.7 * filled, min(filled - 1, _FEW))
     if slot.type in NUMERIC:
-        return repeats and len(values) <= 12
+        return repeats and len(values) <= _FEW
     is_short = all(len(value.split()) <= 4 and not re.search("[,;|]", value) for value in values[:_SAMPLE])
-    is_weekday = all(fold(value) in WEEKDAYS for value in values)
+    is_weekday = all(any(fold(value) in (day, day[:3]) for day in WEEKDAYS) for value in values)
     return is_short and len(values) > 1 and (is_weekday or _is_category(label) or (repeats and not _is_code(label)))

@@ -1,4 +1,8 @@
-"""Dates as people write them: in full, or counted from today."""
+"""Dates as people write them: in full, or counted from today.
+
+dateutil reads full dates and does the counting. The phrases are matched here, since dateparser takes "the 10th" for
+October and parsedatetime "the day after tomorrow" for tomorrow, and a wrong date is worse than a question.
+"""
 
 import re
 from datetime import date, datetime, time, timedelta
@@ -8,10 +12,11 @@ from dateutil.relativedelta import relativedelta
 from rapidfuzz.distance import OSA
 
 from pptod.database.english import in_digits
+from pptod.schema import WEEKDAYS
 
-WEEKDAYS = tuple(names[-1].lower() for names in parser.parserinfo.WEEKDAYS)
 _MONTHS = tuple(names[-1].lower() for names in parser.parserinfo.MONTHS)
 _DAYS_AHEAD = {"yesterday": -1, "today": 0, "tonight": 0, "now": 0, "tomorrow": 1, "tmrw": 1, "tmr": 1}
+_SHORT_FORMS = {"weds": "wednesday", "nxt": "next", "tonite": "tonight", "2moro": "tomorrow"}
 _STEPS = {"last": -1, "this": 0, "next": 1}
 _WIDEST = 4  # words of a date on either side of a partial copy
 
@@ -78,8 +83,8 @@ def _words(text: str) -> list[str]:
 
 def _in_full(word: str) -> str:
     """The name of the day or month that `word` shortens or misspells."""
-    if len(word) < 3:
-        return word
+    if len(word) < 3 or word in _SHORT_FORMS:
+        return _SHORT_FORMS.get(word, word)
     slips = (len(word) >= 6) + (len(word) >= 8)
     fitting = [name for name in (*WEEKDAYS, *_MONTHS) if name.startswith(word)]
     fitting += [name for name in (*WEEKDAYS, *_MONTHS, "tomorrow") if OSA.distance(name, word) <= slips]

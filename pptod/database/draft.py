@@ -104,6 +104,7 @@ def _fitness_as_key(column: Column, domain: str, rows: int) -> tuple[bool | floa
     is_text = column.slot.type is SlotType.TEXT and column.role != "unused"
     is_short = all(len(value) <= 80 and "@" not in value and "://" not in value for value in column.values)
     is_named = root(column.label) == root(domain.replace("_", " ")) or words[-1] in ("name", "title")
+    is_named = is_named and words[0] not in ("first", "given")
     share = len(column.values) / rows
     return (
         is_text and is_named and len(column.values) > column.filled / 2 and column.filled >= rows / 2,

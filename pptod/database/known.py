@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property, lru_cache
 
 from pptod.database.english import FILLERS, QUALIFIERS, root, words_of
+from pptod.database.synonyms import everyday_synonyms
 from pptod.database.table import Table
 from pptod.database.vocabulary import Vocabulary
 from pptod.schema import Schema, SlotType
@@ -33,13 +34,13 @@ class Known:
         ]
 
     def whole(self, text: str) -> Sequence[str]:
-        """The spellings of the value that `text` is, as a variant or with a slip."""
+        """The spellings of the value that `text` is, as a variant, with a slip or in an everyday word."""
         searches = [Vocabulary.alike] if self._is_key else [Vocabulary.alike, Vocabulary.inflected]
         found = [
             (search, vocabulary) for search in (*searches, Vocabulary.mistyped) for vocabulary in self.vocabularies
         ]
         found += [(search, other) for search in (Vocabulary.alike, Vocabulary.mistyped) for other in self._elsewhere]
-        return next(filter(None, (search(vocabulary, text) for search, vocabulary in found)), ())
+        return next(filter(None, (search(vocabulary, text) for search, vocabulary in found)), self._everyday(text))
 
     def loosely(self, text: str) -> Sequence[str]:
         """The spellings of the value that `text` is with idle words around it, or is a part of."""
@@ -61,6 +62,14 @@ class Known:
                     [word for word in words_of(found[0]) if word not in part], part, words
                 ):
                     return found
+        return ()
+
+    def _everyday(self, text: str) -> Sequence[str]:
+        """Where a column has both "cheap" and "budget", "affordable" is neither."""
+        ways = () if self._is_key else everyday_synonyms(text)
+        for vocabulary in self.vocabularies:
+            if found := {tuple(spellings) for way in ways if (spellings := vocabulary.alike(way))}:
+                return found.pop() if len(found) == 1 else ()
         return ()
 
     def _may_be_left_out(self, rest: list[str], part: list[str], said: list[str]) -> bool:

@@ -5,7 +5,7 @@ A turn cannot wait for a scan of a large table, and the user's tables are not ou
 
 import weakref
 from collections.abc import Hashable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from threading import Thread
 from time import monotonic, sleep
@@ -34,10 +34,11 @@ class LiveHolder(Holder):
         self._relation = source.find(str(domain.table))
         columns = find_columns(domain, self._relation.headers, self._relation.place)
         self._headers = list(dict.fromkeys(columns.values()))  # the key's is the first
+        self._check_size()
         self._read_at = self._counted_at = self._version()
         self._digest = source.digest(self._relation, self._headers)
         self._watcher: Thread | None = None
-        records = self._records()
+        records = source.records(self._relation, self._headers)
         self._digest = self._digest or hash(repr(records))
         self._count = len(records)
         super().__init__(domain, self._sheet(records))
@@ -55,8 +56,9 @@ class LiveHolder(Holder):
         table = self.current()
         yield table
         if self._count > SMALL and (version := self._version()) not in (self._read_at, self._counted_at):
-            if self._source.count(self._relation) != self._count:
-                self.update()
+            with self._keeping():
+                if self._source.count(self._relation) != self._count:
+                    self.update()
             self._counted_at = version
         if self._table is not table:
             yield self._table
@@ -70,20 +72,27 @@ class LiveHolder(Holder):
             version = self._version()
             if version == self._read_at:
                 return
-            try:
+            with self._keeping():
                 self._read()
-            except DatabaseUnavailable:
-                raise
-            except InputError as error:
-                self._digest = None
-                self._keep(error)
             self._read_at = version
+
+    @contextmanager
+    def _keeping(self) -> Iterator[None]:
+        """A table that is broken or gone leaves the last good rows. A database that is away is the caller's to know."""
+        try:
+            yield
+        except DatabaseUnavailable:
+            raise
+        except InputError as error:
+            self._digest = None
+            self._keep(error)
 
     def _read(self) -> None:
         digest = self._source.digest(self._relation, self._headers)
         if digest and digest == self._digest:
             return
-        records = self._records()
+        self._check_size()
+        records = self._source.records(self._relation, self._headers)
         digest = digest or hash(repr(records))
         if digest != self._digest:
             self._replace(self._sheet(records))
@@ -92,10 +101,9 @@ class LiveHolder(Holder):
     def _version(self) -> Hashable:
         return self._source.version(), self._relation.is_view and monotonic() // _VIEW_SECONDS
 
-    def _records(self) -> list[tuple[Any, ...]]:
+    def _check_size(self) -> None:
         if self._source.count(self._relation) > MOST_ROWS:
             raise InputError(f"{self._relation.place}: over {MOST_ROWS:,} rows. Name a view of those on offer.")
-        return self._source.records(self._relation, self._headers)
 
     def _sheet(self, records: list[tuple[Any, ...]]) -> Sheet:
         zone = ZoneInfo(self._domain.timezone) if self._domain.timezone else None

@@ -10,7 +10,7 @@ from anyascii import anyascii
 from rapidfuzz.distance import OSA
 
 from pptod.database.amounts import number_meant
-from pptod.database.dates import WEEKDAYS, date_meant
+from pptod.database.dates import date_meant
 from pptod.database.english import INDIFFERENCE, LONGEST_VALUE, plain
 from pptod.database.known import Known
 from pptod.database.spans import Words, copied_span, garbled_span, with_punctuation
@@ -19,9 +19,10 @@ from pptod.database.times import Setting, time_meant
 from pptod.database.values import NUMERIC, in_bounds, listed_value, typed_value
 from pptod.database.vocabulary import Vocabulary
 from pptod.dialogue import DONTCARE, fold
-from pptod.schema import Schema, Slot, SlotType
+from pptod.schema import WEEKDAYS, Schema, Slot, SlotType
 
 _NEAR_DAY = re.compile(r"\b(?:today|tonight|tomorrow)\b", re.IGNORECASE)
+_COURTESY = re.compile(r",? (?:please|thanks)\W?$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,7 @@ class Matcher:
         return Known(self.schema, self.tables, self.domain, self.name)
 
     def _typed(self, text: str) -> str | None:
-        slot = self._slot
+        slot, text = self._slot, _COURTESY.sub("", text)
         named = listed_value(slot, text)
         if len(text) > LONGEST_VALUE or slot.type is SlotType.BOOLEAN or (named and plain(named) != plain(text)):
             return typed_value(slot, text)

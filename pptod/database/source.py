@@ -4,6 +4,7 @@ import re
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from hashlib import sha256
 from pathlib import Path
 from threading import Lock
 from time import monotonic
@@ -93,13 +94,23 @@ class Source:
             return connection.execute(sql.select(sql.func.count()).select_from(relation.table)).scalar_one()
 
     def digest(self, relation: Relation, headers: Sequence[str]) -> Hashable | None:
-        """Differs once these columns do, and spares fetching them. None where the database cannot compute one."""
-        if not self._is_postgres:
+        """Differs once these columns do. None where the database cannot compute one.
+
+        Fetching the rows to compare them would hold Python's lock against the turns of other threads.
+        """
+        columns: list[sql.ColumnClause[Any]] = [sql.column(header) for header in headers]
+        total: sql.ColumnElement[Any]
+        if self._is_postgres:
+            row = sql.cast(sql.func.row(*columns), sql.Text)
+            total = sql.func.sum(sql.func.hashtextextended(row, sql.literal_column("0")))
+        elif self._file:
+            row = sql.cast(sql.func.printf("%Q," * len(columns), *columns), sql.Text)
+            total = sql.cast(sql.func.group_concat(row), sql.LargeBinary)
+        else:
             return None
-        row = sql.cast(sql.func.row(*map(sql.column, headers)), sql.Text)
-        total = sql.func.sum(sql.func.hashtextextended(row, sql.literal_column("0")))
         with self.reading() as connection:
-            return tuple(connection.execute(sql.select(sql.func.count(), total).select_from(relation.table)).one())
+            count, content = connection.execute(sql.select(sql.func.count(), total).select_from(relation.table)).one()
+        return count, sha256(content).digest() if isinstance(content, bytes) else content
 
     def version(self) -> Hashable:
         """Differs once anything in the database has been written. Where it cannot tell, it differs each second."""

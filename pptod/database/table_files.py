@@ -2,7 +2,6 @@
 
 import csv
 import io
-import zipfile
 from collections.abc import Iterable, Sequence
 from itertools import islice
 from pathlib import Path
@@ -34,6 +33,9 @@ def read_sheet(path: Path, domain: Domain | None = None) -> Sheet:
 
 def _read_objects(path: Path, domain: Domain | None) -> Sheet:
     records = read_json(path)
+    if isinstance(records, dict):  # an export's wrapper, such as {"count": 2, "items": [...]}
+        lists = [part for part in records.values() if isinstance(part, list)]
+        records = lists[0] if len(lists) == 1 else None
     if not isinstance(records, list) or not all(isinstance(record, dict) for record in records):
         raise InputError(f"{path}: a JSON table is a list of objects, one for each row.")
     return Sheet(str(path), records, headers=headers_of(records) or None)
@@ -73,13 +75,7 @@ def _separator(text: str, domain: Domain | None) -> str:
 
 
 def _read_workbook(path: Path, domain: Domain | None) -> Sheet:
-    import openpyxl
-
-    try:
-        workbook = openpyxl.load_workbook(io.BytesIO(read_bytes(path)), data_only=True)
-    except (zipfile.BadZipFile, KeyError, OSError, SyntaxError) as error:
-        raise InputError(f"{path}: not an Excel workbook. Save it as xlsx or CSV.") from error
-    sheets = [list(sheet.iter_rows(values_only=True)) for sheet in workbook.worksheets]
+    from pptod.database.workbooks import read_pages
 
     def fitness(lines: Sequence[Sequence[Any]]) -> int:
         """Of the sheets that have the domain's columns, or that hold a table at all, the first is read."""
@@ -88,7 +84,7 @@ def _read_workbook(path: Path, domain: Domain | None) -> Sheet:
         filled = (texts for cells in lines if any(texts := [_text(cell) for cell in cells]))
         return max((_columns_named(texts, domain) for texts in islice(filled, _HEADER_WITHIN)), default=0)
 
-    return _under_header(path, domain, enumerate(max(sheets, key=fitness), start=1))
+    return _under_header(path, domain, enumerate(max(read_pages(path), key=fitness, default=[]), start=1))
 
 
 def _under_header(path: Path, domain: Domain | None, lines: Iterable[Line], *, continental: bool = False) -> Sheet:

@@ -1,4 +1,7 @@
-"""Times of day as people write them, and which half of the day they mean."""
+"""Times of day as people write them, and which half of the day they mean.
+
+Neither dateparser nor parsedatetime reads "half past six", or tells that "7" leaves the half of the day open.
+"""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -17,6 +20,11 @@ _DAYTIME = "13:50"
 _PART = "|".join(_MIDDLES)
 _CUE = re.compile(rf"(?<!good )(?<!\d )\b({_PART}|{'|'.join(_MEALS)})\b")
 _LEAD = re.compile(r"^(?:(?:at|around|about|by|after|before|from|until|for|in the|this|today|tomorrow) |[@~] ?)+")
+_ASIDE = re.compile(  # said beside a time, and never part of a table's
+    r"^(?:not? )?(?:later|earlier) than "
+    r"| (?:or (?:later|earlier|so)|at the (?:latest|earliest)|onwards?|tomorrow|(?:on )?\w+day)$",
+    re.IGNORECASE,
+)
 _TIME = re.compile(
     rf"""(?<![\w:.])(?:(?<!good\ )(?P<part_before>{_PART}),?\ (?:at\ |around\ )?)?
     (?:(?:a\ )?(?P<offset>half|quarter|\d\d?)(?:\ min(?:ute)?s?)?\ (?P<direction>past|after|to|before|till?)[ ]
@@ -46,6 +54,7 @@ def readings(text: str) -> tuple[str, ...]:
 
 def time_meant(text: str, utterances: Sequence[str], setting: Setting) -> str | None:
     """The time of which `text` is a copy, whole or in part, or a conversion to the 24-hour clock."""
+    text = text if readings(text) else _ASIDE.sub("", text)
     decoded = readings(text)
     if not decoded or (not utterances and text == decoded[0]):
         return next(iter(decoded), None)
@@ -124,8 +133,9 @@ def _readings(found: re.Match[str]) -> tuple[str, ...]:
 
 
 def _normal(text: str) -> str:
-    text = re.sub(r"\b(?:12 ?)?(?:noon|mid-?day)\b", "12 pm", in_digits(text))
-    return re.sub(r"\b(?:12 ?)?midnight\b", "12 am", text)
+    text = in_digits(re.sub(r"(?<=[A-Za-z])-(?=[A-Za-z])", " ", text))
+    text = re.sub(r"\b(?:12 ?)?(?:noon|mid ?day)\b", "12 pm", text)
+    return re.sub(r"\b(?:12 ?)?mid ?night\b", "12 am", text)
 
 
 def _closer(times: Sequence[str], middle: str) -> str:

@@ -12,7 +12,7 @@ from pptod.schema import Slot, SlotType
 
 NUMERIC = (SlotType.INTEGER, SlotType.NUMBER)
 
-_BOOLEANS = dict.fromkeys(("yes", "y", "true", "t", "1"), "yes") | dict.fromkeys(("no", "n", "false", "f", "0"), "no")
+_BOOLEANS = dict.fromkeys(("yes", "true", *"yt1✓✔✅"), "yes") | dict.fromkeys(("no", "false", *"nf0✗✘❌"), "no")
 
 
 def typed_value(slot: Slot, text: str) -> str | None:
@@ -79,5 +79,5 @@ _PARSERS: dict[SlotType, Callable[[str], str | None]] = {
     SlotType.NUMBER: written_number,
     SlotType.TIME: lambda text: next(iter(readings(text)), None),
     SlotType.DATE: written_date,
-    SlotType.BOOLEAN: lambda text: _BOOLEANS.get(plain(text).rstrip(".!")),
+    SlotType.BOOLEAN: lambda text: _BOOLEANS.get(plain(text).rstrip(".!\N{VARIATION SELECTOR-16}")),
 }

@@ -52,6 +52,22 @@ def test_the_draft_names_the_key_and_what_to_search_and_tell(tmp_path):
     assert list(rows[0].values()) == ["Vélo Bleu", "city", "1", "12.5", "yes", "2027-03-14", "09:30", "4", "0123 45"]
 
 
+def test_a_timetable_gets_its_bounds(tmp_path):
+    table = (
+        "flight_no,destination,dep_time,arr_time,fareUSD,stops,layover\n"
+        "XA1,Rome,06:15,09:30,129,0,\nXA2,Oslo,10:20,13:35,POA,1,45 min\nXA3,Faro,7:00,13:10,99.5,1,2 hours\n"
+    )
+    _, domain, rows = init(tmp_path, table, "flights.csv")
+    assert {name: (slot.type, slot.match, slot.unit) for name, slot in domain.search.items()} == {
+        "destination": ("text", "equal", ""),
+        "dep_time": ("time", "at_least", ""),
+        "arr_time": ("time", "at_most", ""),
+        "fare": ("number", "at_most", "dollars"),
+        "stops": ("integer", "at_most", ""),
+    }
+    assert (domain.key, rows[1].get("fare"), rows[2]["layover"]) == ("flight_no", None, "2 hours")
+
+
 def test_every_line_that_the_draft_suggests_works(tmp_path):
     init(tmp_path, "name,fee,places,Customer\nKayak,5,4,Ann\nPunt,7,6,Bo\n")
     file = tmp_path / "domain.yaml"

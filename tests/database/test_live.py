@@ -71,6 +71,13 @@ def test_a_large_table_is_followed_in_the_background(url, tmp_path, monkeypatch)
     assert database.values("tool", "shed") == ("B",)
 
 
+def test_a_write_to_another_table_fetches_no_rows(url, tmp_path, monkeypatch):
+    database = open_tools(url, tmp_path)
+    monkeypatch.delattr(Source, "records")
+    run(url, "create table loans (tool text); insert into loans values ('Saw')")
+    assert names(database) == ["Saw"]
+
+
 def test_a_bad_cell_stops_the_opening_and_later_leaves_the_last_good_rows(url, tmp_path, caplog):
     database = open_tools(url, tmp_path)
     run(url, "update tools set opens = 'at dawn'")
@@ -81,6 +88,16 @@ def test_a_bad_cell_stops_the_opening_and_later_leaves_the_last_good_rows(url, t
     assert message in database.refresh() and message in caplog.text
     run(url, "update tools set opens = '9:00'")
     assert database.refresh() is None
+
+
+@pytest.mark.parametrize("small", [0, live.SMALL])
+def test_a_dropped_table_leaves_the_last_good_rows(url, tmp_path, monkeypatch, small):
+    monkeypatch.setattr(live, "SMALL", small)
+    monkeypatch.setattr(live, "WATCH_SECONDS", 3600)
+    database = open_tools(url, tmp_path)
+    run(url, "drop table tools")
+    assert (names(database, shed="z"), names(database)) == ([], ["Saw"])
+    assert "cannot be read" in database.refresh()
 
 
 def test_a_table_past_the_limit_is_refused(url, tmp_path, monkeypatch):

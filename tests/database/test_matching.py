@@ -69,6 +69,8 @@ def database():
         ("area", "center", "centre"),
         ("area", "central", "centre"),
         ("area", "anywhere", "dontcare"),
+        ("area", "the downtown area", "centre"),
+        ("cost", "affordable", "cheap"),
         ("cost", "moderately priced", "moderate"),
         ("cost", "the cheapest", "cheap"),
         ("name", "larkspurr", "Larkspur Guest House"),
@@ -93,6 +95,7 @@ def test_a_value_takes_the_known_spelling(database, slot, text, value):
         ("area", "york"),
         ("area", "north west"),
         ("cost", "not cheap"),
+        ("cost", "pricey"),
         ("name", "the diner"),
         ("name", "pewter diner"),
         ("name", "tapas bar diner"),
@@ -143,6 +146,13 @@ def test_free_text_is_kept_as_typed(database, text, utterance, typed):
 
 def test_the_message_tells_apart_the_rows_that_a_partial_copy_fits(database):
     assert database.match("diner", "name", "blue heron", ["The Blue Heron Inn, please"]) == "Blue Heron Inn"
+
+
+def test_an_everyday_word_stands_for_no_name_and_for_neither_of_two_values():
+    schema = Schema(domains={"van": {"key": "name", "search": {"rate": "rate"}}})
+    database = Database(schema, {"van": [{"name": "Large", "rate": "cheap"}, {"name": "Tiny", "rate": "budget"}]})
+    assert [database.match("van", "rate", text, []) for text in ("affordable", "budget")] == ["affordable", "budget"]
+    assert database.match("van", "name", "big", []) == "big"
 
 
 def test_the_latest_faithful_copy_wins(database):

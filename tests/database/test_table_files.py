@@ -1,3 +1,4 @@
+import io
 import json
 from datetime import datetime, time
 
@@ -50,9 +51,10 @@ def test_cells_full_of_other_separators_and_symbols_stay_whole(tmp_path):
     assert rows == [{"name": "A", "tags": "x; y; ✅"}, {"name": "B", "tags": "x; y; ✅"}]
 
 
-def test_json_is_a_list_of_objects(tmp_path):
+def test_json_is_a_list_of_objects_bare_or_wrapped(tmp_path):
     records = [ROWS[0] | {"price": 12.5}, ROWS[1] | {"price": 1200.0, "phone": None}]
-    assert read(tmp_path, json.dumps(records), "shops.json") == ROWS
+    for content in (records, {"count": 2, "items": records}):
+        assert read(tmp_path, json.dumps(content), "shops.json") == ROWS
 
 
 def test_a_workbooks_typed_cells_are_read(tmp_path):
@@ -63,6 +65,38 @@ def test_a_workbooks_typed_cells_are_read(tmp_path):
     columns = {"price": {"type": "number"}, "opens": {"type": "time"}, "since": {"type": "date"}}
     rows = read(tmp_path, None, "shops.xlsx", columns)
     assert rows == [{"name": "7", "price": "1.234", "opens": "09:30", "since": "2020-03-04"}]
+
+
+def test_a_workbook_is_read_as_it_is_shown(tmp_path):
+    workbook = openpyxl.Workbook()
+    for row in (["name", "town", "postcode", "discount"], ["Mill", "Ely", 1067, 0.07], ["Forge"], ["Yard"]):
+        workbook.active.append(row)
+    workbook.active.merge_cells("B2:B3")
+    workbook.active["C2"].number_format, workbook.active["D2"].number_format = "00000", "0%"
+    hidden = workbook.create_sheet("last year", 0)
+    hidden.append(["name", "town", "postcode", "discount"])
+    hidden.sheet_state = "hidden"
+    workbook.save(tmp_path / "shops.xlsx")
+    assert read(tmp_path, None, "shops.xlsx", {"town": "", "postcode": "", "discount": {"type": "integer"}}) == [
+        {"name": "Mill", "town": "Ely", "postcode": "01067", "discount": "7"},
+        {"name": "Forge", "town": "Ely"},
+        {"name": "Yard"},
+    ]
+
+
+def test_a_damaged_workbook_gets_a_message(tmp_path):
+    saved = io.BytesIO()
+    openpyxl.Workbook().save(saved)
+    content = saved.getvalue()
+    start = content.index(b"xl/workbook.xml") + len("xl/workbook.xml")
+    with pytest.raises(InputError, match="not an Excel workbook"):
+        read(tmp_path, content[:start] + b"\xff" * 8 + content[start + 8 :], "shops.xlsx")
+
+
+def test_one_unit_in_several_spellings_the_word_free_and_ticks_are_read(tmp_path):
+    content = "name,price,open\nA,€5,✔️\nB,1 euro,✗\nC,7 EUR each,\nD,Free,\n"
+    rows = read(tmp_path, content, columns={"price": {"type": "number"}, "open": {"type": "boolean"}})
+    assert [(row["price"], row.get("open")) for row in rows] == [("5", "yes"), ("1", "no"), ("7", None), ("0", None)]
 
 
 def test_the_sheet_with_the_columns_is_read(tmp_path):
@@ -126,6 +160,8 @@ def test_other_cells_settle_the_order_of_a_date(tmp_path, other, expected):
         ("shops.csv", 'name,price,opens,phone\n"A\nB",1,,\n\nC,x,,\n', "line 5: 'x'"),
         ("shops.csv", 'name,price,opens,phone\nA,"1,200",,\n', "line 2: '1,200' .* two ways"),
         ("shops.csv", "name;price;opens;phone\nA;1.200;;\n", "line 2: '1.200' .* two ways"),
+        ("shops.csv", "name,price,opens,phone\nA,$5,,\nB,€6,,\n", "line 3: '€6' .* another unit than '.5'"),
+        ("shops.csv", CLEAN.replace("12.5", "dear"), "line 2: 'dear' .* is not of type number"),
         ("shops.csv", CLEAN.replace("12.5", "12,5"), "line 2: 5 cells under 4 column names"),
         ("shops.csv", CLEAN.replace("Café", '"Café'), "line 2: not valid CSV"),
         ("shops.csv", CLEAN.replace("price", "cost"), "line 1: no column 'price' among 'name', 'cost'"),
@@ -138,6 +174,7 @@ def test_other_cells_settle_the_order_of_a_date(tmp_path, other, expected):
         ("shops.csv", None, "cannot be read"),
         ("shops.json", '{"name": "A"}', "list of objects"),
         ("shops.json", json.dumps([ROWS[0], ROWS[1] | {"price": "dear"}]), "shops.json, row 2: 'dear'"),
+        pytest.param("shops.json", "[" * 100_000, "nesting too deep", id="deep JSON"),
         ("shops.xlsx", CLEAN, "not an Excel workbook"),
         ("shops.ods", CLEAN, "a table is a file ending in"),
     ],
