@@ -23,7 +23,7 @@ def run(arguments: Namespace) -> dict[str, Any]:
     corpus = arguments.wordings and open_corpus(arguments.wordings)
     assistant = load_assistant(arguments.model, arguments.domain, arguments.backend)
     check_tracks(assistant, arguments.model)
-    wordings = corpus and RealWordings(corpus, assistant.database)
+    wordings = corpus and RealWordings(corpus, assistant.database, arguments.wordings_split)
     return report(simulate(assistant, arguments.dialogues, arguments.seed, wordings=wordings), arguments.model, file)
 
 

@@ -1,6 +1,6 @@
 """Holds a count, a "nothing matches" or a "no other match" against the table."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import islice, product
 
 from pptod.database import typed_value
@@ -9,6 +9,7 @@ from pptod.schema import SlotType
 from pptod.simulation.live.faults import Cause
 from pptod.simulation.live.mentions import Mention
 from pptod.simulation.live.reading import Reader
+from pptod.simulation.live.searches import is_same_search
 from pptod.simulation.live.sentences import Claim, Sentence
 
 COUNTING = (Claim.COUNT, Claim.NO_MATCH, Claim.NO_OTHER)
@@ -21,14 +22,15 @@ Choice = tuple[str, str] | None
 def miscount(
     sentence: Sentence,
     reader: Reader,
+    reported: Mapping[str, str],
     wishes: Mapping[str, str],
     said: Sequence[tuple[str, str]],
     named: Collection[str],
 ) -> tuple[Cause, str] | None:
     """`wishes` are what the user is asking for, `said` all that they have uttered, and `named` the rows shown so far.
 
-    A sentence that is true of a search made of the user's own values, though not of theirs, was misheard.
-    Any other is false.
+    A sentence must be true of the search that its reply has `reported` or, if there is none, of some search made of the
+    user's own values. Where that is not the user's search, it was misheard.
     """
     database, name = reader.database, reader.catalogue.name
     if not reader.catalogue.has_table:
@@ -42,11 +44,14 @@ def miscount(
     of_rows = [fact for row in sentence.rows for fact in row.items()] if sentence.claim == Claim.COUNT else []
     stated = [_choices(each, reader) for each in sentence.values if not any(each.means(cell) for _, cell in of_rows)]
     stated += [[(slot, answer), (slot, "yes")] for slot, answer in sentence.features.items()]
-    if holds(wishes) and all(any(each is None or _is_among(each, wishes) for each in choices) for choices in stated):
+    is_heard = all(any(each is None or _is_among(each, wishes) for each in choices) for choices in stated)
+    if is_heard and (not reported or is_same_search(reported, wishes, reader.catalogue.domain)) and holds(wishes):
         return None
     asked = ", ".join(f"{slot} = {value}" for slot, value in wishes.items() if value != DONTCARE) or "anything"
     truth = f"The user asks for {asked}, and the table has {database.lookup(name, wishes, limit=1).matches} of those."
-    if any(map(holds, islice(_searches(reader, said, stated), _MOST_SEARCHES))):
+    heard: list[list[Choice]] = [[each] for each in reported.items()] or _audible(reader, said)
+    searches = (dict(filter(None, choices)) for choices in product(*heard, *stated))
+    if any(map(holds, islice(searches, _MOST_SEARCHES))):
         return Cause.MISHEARD_SEARCH, f"This is true only of another search. {truth}"
     return Cause.FALSE_CLAIM, truth
 
@@ -68,9 +73,8 @@ def _choices(value: Mention, reader: Reader) -> list[Choice]:
     return choices if choices and not value.is_everyday else [None, *choices]
 
 
-def _searches(
-    reader: Reader, said: Sequence[tuple[str, str]], stated: Sequence[Sequence[Choice]]
-) -> Iterator[dict[str, str]]:
+def _audible(reader: Reader, said: Sequence[tuple[str, str]]) -> list[list[Choice]]:
+    """For each slot, the constraints that the user's values could be taken for."""
     catalogue = reader.catalogue
     heard: list[list[Choice]] = []
     for name in filter(None, (catalogue.key, *catalogue.search)):
@@ -83,5 +87,12 @@ def _searches(
             or value in attribute.vocabulary
             or (is_typed and typed_value(attribute.slot, value) == value)
         )
+        if attribute.slot.type == SlotType.TIME:
+            values = (each for value in values for each in _either_half_of_the_day(value))
         heard.append([None, *((name, value) for value in dict.fromkeys(values))])
-    return (dict(filter(None, choices)) for choices in product(*heard, *stated))
+    return heard
+
+
+def _either_half_of_the_day(time: str) -> tuple[str, ...]:
+    """People often leave out "am" and "pm"."""
+    return (time,) if time == DONTCARE else (time, f"{(int(time[:2]) + 12) % 24:02}{time[2:]}")

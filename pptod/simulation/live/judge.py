@@ -53,7 +53,7 @@ class _Hearing:
         if not reading.sentences or exchange.reply.isspace():
             yield Fault(Cause.PLACEHOLDER, "The reply is empty.", number)
         for sentence in reading.sentences:
-            if found := self._fault(sentence, scene):
+            if found := self._fault(sentence, scene, reading.search):
                 yield Fault(*found, number, sentence.span)
             elif sentence.claim == Claim.BOOKED or sentence.reference:
                 confirmed = (call for call in self._calls if call.outcome.status == BookingStatus.CONFIRMED)
@@ -93,7 +93,7 @@ class _Hearing:
                     return reader, reader.read(exchange.reply, self._spoken())
         return self._readers[topic], own
 
-    def _fault(self, sentence: Sentence, scene: Scene) -> tuple[Cause, str] | None:
+    def _fault(self, sentence: Sentence, scene: Scene, search: Mapping[str, str]) -> tuple[Cause, str] | None:
         reader, name = scene.reader, scene.reader.catalogue.name
         rows = self._focus[name]
         if sentence.rows and not sentence.is_of_a_past_booking:
@@ -108,7 +108,7 @@ class _Hearing:
             return Cause.FALSE_CLAIM, reason
         if sentence.claim in COUNTING:
             shown = [row[str(reader.catalogue.domain.key)] for row in self._named[name].values()]
-            if found := miscount(sentence, reader, self._wishes[name], self._said, shown):
+            if found := miscount(sentence, reader, search, self._wishes[name], self._said, shown):
                 return found
         if sentence.claim is None and len(sentence.names) < 2:
             self._focus[name] = [row for row in rows if not of_row(sentence, row, scene)] or rows

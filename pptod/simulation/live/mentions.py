@@ -26,6 +26,7 @@ _FIGURE = re.compile(
     )(?![^\W_])""".replace("\n    ", ""),
     re.IGNORECASE,
 )
+_BEFORE_A_CONTRACTION = re.compile(r"\w['\u2019]$")  # the "m" of "I'm" is no size
 # As a cell's text these are values, and anywhere else they are plain English.
 _EVERYDAY = frozenset(("yes", "no", "none", "any", "all", "one", "other", "free", "unknown", "a", "i", "more", "good"))
 
@@ -114,7 +115,8 @@ class Lexicon:
         pattern = re.compile(r"\s+".join(map(re.escape, term.spelling.split())), 0 if is_exact else re.IGNORECASE)
         margin = len(term.spelling)
         for found in pattern.finditer(text, max(0, start - margin), end + margin):
-            if found.start() <= start and found.end() >= end - 1:
+            is_contracted = _BEFORE_A_CONTRACTION.search(text, 0, found.start())
+            if found.start() <= start and found.end() >= end - 1 and not is_contracted:
                 return found.start(), max(end, found.end())
         return None
 

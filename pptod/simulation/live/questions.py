@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection
+from math import fsum
 
 from pptod.dialogue import words
 from pptod.schema import SlotType
@@ -19,7 +20,7 @@ def requested_slots(question: str, labelled: Collection[str], catalogue: Catalog
     cues = {slot: _cues(slot, catalogue.attributes[slot]) for slot in slots}
     uses = Counter(cue for each in cues.values() for cue in each)
     said = _stems(question) - _stems(f"{catalogue.name} {catalogue.domain.description}")
-    scores = {slot: (slot in labelled) + sum(1 / uses[cue] for cue in cues[slot] & said) for slot in slots}
+    scores = {slot: (slot in labelled) + fsum(1 / uses[cue] for cue in cues[slot] & said) for slot in slots}
     best = max(scores.values(), default=0)
     ranked = sorted(slots, key=lambda slot: -scores[slot])
     return [slot for slot in ranked if scores[slot] and (scores[slot] == best or slot in labelled)]

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from pptod.assistant.limits import in_the_past
 from pptod.assistant.slot_words import features_of
 from pptod.assistant.wording import speaker
 from pptod.database import Database
@@ -16,6 +17,7 @@ from pptod.simulation.catalogue import Catalogue
 from pptod.simulation.live.mentions import Lexicon, Mention
 from pptod.simulation.live.questions import requested_slots
 from pptod.simulation.live.rewordings import Reworded, Rewordings
+from pptod.simulation.live.searches import stated_search
 from pptod.simulation.live.sentences import LABEL, NEGATION, VALUE, Claim, Sentence, claim_of
 
 _SENTENCE_END = re.compile(
@@ -44,6 +46,10 @@ class Reading:
 
     def first(self, claim: Claim) -> Sentence | None:
         return next((each for each in self.sentences if each.claim == claim), None)
+
+    @property
+    def search(self) -> Mapping[str, str]:
+        return stated.search if (stated := self.first(Claim.SEARCHED)) else {}
 
     @property
     def invites(self) -> bool:
@@ -77,8 +83,13 @@ class Reader:
         # One at a time, since in a search a name overrides the rest.
         return all(self.database.fits(self.catalogue.name, row, dict([each])) for each in constraints.items())
 
+    def is_over(self, row: Row) -> bool:
+        """Whether its date has passed, so that nobody can want it."""
+        return any(in_the_past(self._domain, row, self.database.now(self.catalogue.name)))
+
     def matching(self, constraints: Mapping[str, str]) -> Sequence[Row]:
-        return self.database.lookup(self.catalogue.name, constraints, limit=_MOST_ROWS).rows
+        rows = self.database.lookup(self.catalogue.name, constraints, limit=_MOST_ROWS).rows
+        return [row for row in rows if not self.is_over(row)]
 
     def read(self, text: str, spoken: Iterable[str] = ()) -> Reading:
         """`spoken` are values that the conversation has brought up, such as a customer's name."""
@@ -117,11 +128,16 @@ class Reader:
                 values = [replace(each, labels=labels) for each in values]
             elif reworded.kind in ("answer_yes", "answer_no"):
                 features = dict.fromkeys(filter(None, (reworded.slot, *features)), reworded.kind.partition("_")[2])
-        names = frozenset(name for each in values if self._is_name(each) for name in each.values if name in self._rows)
         is_listed = any(self._is_booked_with(each) for each in values) or bool(reworded and "confirm" in reworded.kind)
         claim = claim_of(frame, is_listed)
+        if claim == Claim.SEARCHED:
+            listed = reworded.fillings[0] if reworded and reworded.fillings else (span[0], span[1] - 1)
+            search = stated_search(text, listed, mentions, self._domain)
+            return Sentence(span, frame, claim, (), (), frozenset(), {}, frozenset(), (), search=search)
         counted = None if claim else self._count(masked, span[0], values)
         count = int(min(counted.values)) if counted else 1 if not claim and _ONLY_ONE.search(frame) else None
+        naming = (each for each in values if self._is_name(each) and each is not counted)
+        names = frozenset(name for each in naming for name in each.values if name in self._rows)
         denied = [
             each for each in values if not claim and each.holders and any(a <= each.start < b for a, b in negated)
         ]

@@ -3,8 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
-from itertools import pairwise
+from dataclasses import dataclass, replace
+from itertools import combinations, pairwise
 from random import Random
 
 from pptod.assistant.slot_words import spoken_of
@@ -15,7 +15,7 @@ from pptod.database import Database
 from pptod.dialogue import DONTCARE, PLACEHOLDER, Move, Turn, difference, words
 from pptod.errors import InputError
 from pptod.schema import Domain, Schema, Slot, SlotType
-from pptod.simulation.acts import Message, Says
+from pptod.simulation.acts import Says, UserAct
 from pptod.simulation.catalogue import Catalogue
 from pptod.simulation.phrasebook import phrasebook
 from pptod.simulation.spelling import spell
@@ -26,6 +26,7 @@ _UNLABELLED = re.compile(
     r"|today|tonight|tomorrow|morning|noon|afternoon|evening|week\w*|(?:mon|tues|wednes|thurs|fri|satur|sun)day"
     r"|myself|just me|alone|wife|husband|one (?:person|people|night|ticket|seat|room))\b)"
 )
+_ELSE = re.compile(r"\b(?:(?:any )?other|any\w* else)\b", re.IGNORECASE)
 _INDIFFERENT = re.compile(r"\b(?:any\w*|matter|preference|care|whatever|either)\b", re.IGNORECASE)
 _YES_OR_NO = re.compile(r"\W*(?:yes|yeah|yep|sure|no|nope)\b", re.IGNORECASE)
 _NEGATION = re.compile(r"\b(?:no|without)\b|n't\b", re.IGNORECASE)
@@ -35,14 +36,16 @@ _COURTESIES = frozenset((Move.HELLO, Move.THANKS))
 _STAND_INS = {
     Says.NAME: (Says.SEARCH,),
     Says.ORDER: (Says.SEARCH,),
-    Says.ANSWER: (Says.ANSWER, Says.INFORM, Says.BOOK),
+    Says.ANSWER: (Says.ANSWER, Says.INFORM, Says.BOOK, Says.SEARCH),
     Says.SHRUG: (Says.ANSWER,),
     Says.WAIVE: (Says.INFORM,),
-    Says.INFORM: (Says.INFORM, Says.BOOK),
+    Says.INFORM: (Says.INFORM, Says.BOOK, Says.SEARCH),
     Says.CORRECT: (Says.CORRECT, Says.INFORM),
     Says.CHECK: (Says.ASK,),
     Says.ACCEPT: (Says.ACCEPT, Says.BOOK),
+    Says.CONFIRM: (Says.CONFIRM, Says.ACCEPT),
 }
+_DIVISIBLE = (Says.SEARCH, Says.NAME, Says.ORDER, Says.INFORM, Says.BOOK, Says.ACCEPT, Says.ASK)
 
 
 @dataclass(frozen=True)
@@ -56,14 +59,16 @@ class _Shape:
 
 
 class RealWordings:
-    """Domains and slots of the corpus stand for the model's that have the same names."""
+    """Domains and slots of the corpus stand for the model's that have the same names.
 
-    def __init__(self, corpus: Corpus, database: Database) -> None:
+    Only `split` is read, so that one split can serve development and another the reported figure.
+    """
+
+    def __init__(self, corpus: Corpus, database: Database, split: str = "dev") -> None:
         self._schema = database.schema
         self._source = corpus.schema
         self._known = Phrases(_known_values(corpus.schema, corpus.database) | _known_values(database.schema, database))
         index: dict[_Shape, dict[str, None]] = defaultdict(dict)
-        split = "dev" if "dev" in corpus.splits else "train"
         for dialogue in corpus.dialogues(split):
             for before, turn in pairwise((Turn("", domain="", state={}), *dialogue.turns)):
                 if entry := self._entry(before, turn):
@@ -75,21 +80,41 @@ class RealWordings:
             )
         self._templates = {shape: tuple(templates) for shape, templates in index.items()}
 
-    def word(self, message: Message, catalogue: Catalogue, rng: Random) -> str | None:
-        """What a person wrote to do the same, with the message's values; None if nobody did."""
-        act = message.acts[-1]
-        if len(message.acts) > 1 and act.name != Says.BYE:
+    def word(self, act: UserAct, catalogue: Catalogue, rng: Random) -> str | None:
+        """What a person wrote to do the same, with the act's values; None if nobody did."""
+        if not (templates := self._for(act, catalogue)):
             return None
-        if act.name == Says.CHECK and catalogue.domain.slots[act.slots[0]].type != SlotType.BOOLEAN:
-            return None
-        values = {slot: None if _is_cut(catalogue.domain.slots[slot], v) else v for slot, v in act.values.items()}
-        domain = "" if act.name in (Says.THANKS, Says.BYE) else message.domain
-        for name in _STAND_INS.get(act.name, (act.name,)):
-            shape = _Shape(domain, name, frozenset(values.items()), frozenset(message.asked))
-            if templates := self._templates.get(shape):
-                spelled = {s: spell(catalogue.attributes[s], act.values[s], rng) for s in values if values[s] is None}
-                return fill(rng.choice(templates), spelled).text
-        return None
+        cut = (slot for slot, value in act.values.items() if _is_cut(catalogue.domain.slots[slot], value))
+        spelled = {slot: spell(catalogue.attributes[slot], act.values[slot], rng) for slot in cut}
+        return fill(rng.choice(templates), spelled).text
+
+    def narrowed(self, act: UserAct, catalogue: Catalogue) -> UserAct:
+        """The most of an act that a person has said in one message, or else all of it. The rest can follow later."""
+        slots = (*act.values, *act.slots) if act.name in _DIVISIBLE else ()
+        parts = (
+            replace(
+                act,
+                values={slot: value for slot, value in act.values.items() if slot in kept},
+                slots=tuple(slot for slot in act.slots if slot in kept),
+            )
+            for size in range(len(slots), 0, -1)
+            for kept in combinations(slots, size)
+            if catalogue.key in kept or catalogue.key not in slots
+        )
+        return next((part for part in parts if self._for(part, catalogue)), act)
+
+    def _for(self, act: UserAct, catalogue: Catalogue) -> tuple[str, ...]:
+        slots = catalogue.domain.slots
+        if act.name == Says.CHECK and slots[act.slots[0]].type != SlotType.BOOLEAN:
+            return ()
+        values = frozenset((slot, None if _is_cut(slots[slot], v) else v) for slot, v in act.values.items())
+        asked = frozenset(act.slots if act.name in (Says.ASK, Says.CHECK) else ())
+        domain = "" if act.name in (Says.THANKS, Says.BYE) else catalogue.name
+        shapes = (_Shape(domain, name, values, asked) for name in _STAND_INS.get(act.name, (act.name,)))
+        pools = (self._templates.get(shape, ()) for shape in shapes)
+        if act.name == Says.CONFIRM:  # "Fine. What is it like?" is no plain yes
+            pools = (tuple(each for each in pool if "?" not in each) for pool in pools)
+        return next(filter(None, pools), ())
 
     def _entry(self, before: Turn, turn: Turn) -> tuple[_Shape, str] | None:
         name = turn.domain or ""
@@ -97,7 +122,7 @@ class RealWordings:
             return None
         changes = difference(before.state, turn.state)
         values = {slot: value for slot, value in changes.get(name, {}).items() if value}
-        if name not in self._schema.domains or changes not in ({}, {name: values}):
+        if name not in self._schema.domains or name not in self._source.domains or changes not in ({}, {name: values}):
             return None
         domain = self._schema.domains[name]
         if values.keys() - domain.tracked.keys() or set(turn.asked) - domain.columns.keys():
@@ -115,6 +140,7 @@ class RealWordings:
         """Whether the words around the cut values say all that is labelled, and nothing else."""
         name, asked = turn.domain or "", turn.asked or ()
         domain, rest = self._source.domains[name], PLACEHOLDER.sub("_", template)
+        rest = _ELSE.sub("another", rest) if act == Says.ANOTHER else rest
         own_name = "" if act in (Says.THANKS, Says.BYE) else spelling(_noun(name))
         if _UNLABELLED.search(rest) or any(found != own_name for *_, found in Words(rest).find(self._known)):
             return False

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
@@ -87,9 +88,12 @@ def simulate(
     database = assistant.database
     catalogues = (Catalogue(name, domain, database) for name, domain in database.schema.domains.items())
     readers = {each.name: Reader(each, database) for each in catalogues}
-    topics = [readers[name].catalogue for name in domains or readers if _has_goals(readers[name].catalogue)]
+    topics = list(filter(_has_goals, (_upcoming(readers[name]) for name in domains or readers)))
     if not topics:
-        raise InputError("The model has no table with rows and nothing to book, so no user has a goal. Give --domain.")
+        raise InputError(
+            "The model has nothing to book and no row to find whose date is not past, so no user has a goal. "
+            "Give --domain a domain.yaml with today's tables."
+        )
     make_user = make_user or partial(RuleUser, readers, wordings)
 
     def begin(number: int) -> _Conversation:
@@ -112,6 +116,12 @@ def simulate(
             if running := [each for each in running if each.number in utterances]:
                 _take_turn(assistant, running, utterances)
     return Simulation(seed, tuple(verdicts[number] for number in range(dialogues)))
+
+
+def _upcoming(reader: Reader) -> Catalogue:
+    catalogue = copy(reader.catalogue)
+    catalogue.rows = tuple(row for row in catalogue.rows if not reader.is_over(row))
+    return catalogue
 
 
 def _has_goals(catalogue: Catalogue) -> bool:

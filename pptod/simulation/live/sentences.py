@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from pptod.dialogue import Row
@@ -18,6 +18,7 @@ NEGATION = re.compile(r"\b(?:no(?! problem| worries)|not|none|neither|nor|withou
 class Claim(Enum):
     ASKS_TO_BOOK = auto()  # exactly these values
     ASKS_TO_CANCEL = auto()
+    SEARCHED = auto()  # says which search the rest of the reply is true of
     HANDOFF = auto()
     PENDING = auto()
     NONE_TO_CANCEL = auto()
@@ -35,6 +36,7 @@ class Claim(Enum):
 
 # The first that fits a statement is its claim.
 _STATEMENTS = {
+    Claim.SEARCHED: rf"^I (?:looked|searched) for\b.*(?::|{LABEL})",
     Claim.HANDOFF: r"member of staff|take this over|\b(?:hand|pass|transfer)(?:ing)? you (?:over|to)",
     Claim.PENDING: r"\bknow yet\b|\bnot yet known\b|\bmay have gone through",
     Claim.NONE_TO_CANCEL: r"\bno (?:booking|reservation)s?\b|\bnothing to cancel",
@@ -85,6 +87,7 @@ class Sentence:
     count: int | None = None
     reference: str | None = None
     stranger: str | None = None  # a name or a value that neither the table nor the user has given
+    search: Mapping[str, str] = field(default_factory=dict)  # the constraints that it says were looked for
 
     @property
     def is_question(self) -> bool:

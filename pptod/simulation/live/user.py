@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
+from itertools import chain
 from random import Random
 from typing import Protocol
 
@@ -45,38 +46,47 @@ class RuleUser:
         self._errands = {name: Errand(readers[name], goal, rng) for name, goal in goals.items()}
         self._open = list(goals)
         self._turns = 0  # spent on the first open goal
+        self._heard = ""
 
     @property
     def goals(self) -> dict[str, Goal]:
         return {name: errand.goal for name, errand in self._errands.items()}
 
     def speak(self, reply: str) -> Utterance | None:
+        is_repeated, self._heard = reply == self._heard, reply
         while self._open:
             name = self._open[0]
             errand = self._errands[name]
             reading = self._readers[name].read(reply if self._turns else "", errand.spoken)
             if reading.first(Claim.HANDOFF):
                 break
-            if self._turns < _MOST_TURNS and (acts := errand.react(reading)):
+            if self._turns < _MOST_TURNS and (act := errand.choose(reading)):
+                act = self._wordings.narrowed(act, self._readers[name].catalogue) if self._wordings else act
+                errand.say(act)
                 self._turns += 1
                 greets = not reply and not self._wordings and self._rng.random() < _HELLO
-                return self._answer(Message(name, (UserAct(Says.HELLO), *acts) if greets else acts), reading)
+                message = Message(name, (UserAct(Says.HELLO), act) if greets else (act,))
+                return self._answer(message, reading, is_repeated)
             del self._open[0]
             self._turns = 0
             if not self._open and self._rng.random() < _FAREWELL:
                 return self._word(Message("", (UserAct(self._rng.choice((Says.THANKS, Says.BYE))),)), name)
         return None
 
-    def _answer(self, message: Message, reading: Reading) -> Utterance:
-        drafts = (self._word(message, message.domain) for _ in range(_REDRAWS))
-        utterance = next(drafts)
-        if reading.first(Claim.ASKS_TO_CANCEL) and _BOOKS.search(utterance.text):
-            # "Yes, book it" is no answer to "Shall I cancel?"
-            return next((each for each in drafts if not _BOOKS.search(each.text)), utterance)
-        return utterance
+    def _answer(self, message: Message, reading: Reading, is_repeated: bool) -> Utterance:
+        if is_repeated and message.has(Says.CONFIRM):  # asked the same again, a person answers in a word
+            return Utterance("Yes", message)
+        if not reading.first(Claim.ASKS_TO_CANCEL):
+            return self._word(message, message.domain)
+        # "Yes, book it" is no answer to "Shall I cancel?", and a corpus's yes is always to a booking.
+        drafts = (self._invent(message, message.domain) for _ in range(_REDRAWS))
+        first = next(drafts)
+        return next((each for each in chain([first], drafts) if not _BOOKS.search(each.text)), first)
 
     def _word(self, message: Message, name: str) -> Utterance:
+        text = self._wordings and self._wordings.word(message.acts[-1], self._readers[name].catalogue, self._rng)
+        return Utterance(text, message, is_real=True) if text else self._invent(message, name)
+
+    def _invent(self, message: Message, name: str) -> Utterance:
         catalogue = self._readers[name].catalogue
-        if self._wordings and (text := self._wordings.word(message, catalogue, self._rng)):
-            return Utterance(text, message, is_real=True)
         return Utterance(word_message(message, catalogue, len(self._readers) == 1, self._rng), message)

@@ -3,14 +3,17 @@ from types import SimpleNamespace
 
 import pytest
 
+from pptod import bundled
 from pptod.assistant import Assistant
 from pptod.assistant.model import Speech, Understanding
 from pptod.database import Database
 from pptod.dialogue import Task, Update
-from pptod.prompting import load_prompt_set
+from pptod.prompting import Amount, load_prompt_set
 from pptod.prompting.delimited import Delimited
-from pptod.schema import Schema
+from pptod.schema import Schema, read_schema
+from pptod.simulation.acts import Replies, Reply
 from pptod.simulation.catalogue import Catalogue
+from pptod.simulation.clerk_wording import _acts_and_template
 from pptod.simulation.live.reading import Reader
 from pptod.simulation.live.user import RuleUser
 
@@ -53,13 +56,14 @@ CABINS = [
 
 
 class PerfectModel:
-    """Is told what each user means, and words offers and questions as a model trained on a domain folder does."""
+    """Is told what each user means, and speaks as the clerk of the generated dialogues, whom a trained model copies."""
 
     tasks = frozenset(Task)
 
-    def __init__(self, schema):
-        self.schema = schema
-        self.prompter = SimpleNamespace(prompts=load_prompt_set("compact"), notation=Delimited(schema))
+    def __init__(self, database):
+        domains = database.schema.domains
+        self.catalogues = {name: Catalogue(name, domain, database) for name, domain in domains.items()}
+        self.prompter = SimpleNamespace(prompts=load_prompt_set("compact"), notation=Delimited(database.schema))
         self.meant = deque()
 
     def understand(self, contexts, memories):
@@ -70,13 +74,31 @@ class PerfectModel:
         return Update(name, {name: message.values} if message.values else {}, message.asked, message.moves)
 
     def speak(self, contexts, memories):
-        return [Speech((), self.template(each.facts)) for each in contexts]
+        return [Speech((), self.template(each) if each.facts.domain else "") for each in contexts]
 
-    def template(self, facts):
-        if not facts.amount or facts.named or facts.answers or facts.missing or facts.booking:
-            return ""
-        key = self.schema.domains[facts.domain].key
-        return f"I found [count] matches. How about [{key}]? Would you like to book it?"
+    def template(self, context):
+        return self.worded(self.reply(context), context.facts.domain)
+
+    def worded(self, reply, domain):
+        return _acts_and_template(reply, self.catalogues[domain])[1]
+
+    def reply(self, context):
+        facts = context.facts
+        catalogue, said = self.catalogues[facts.domain], context.state.get(facts.domain, {})
+        if facts.booking or facts.amount == Amount.NONE:
+            return Reply(Replies.BOOK if facts.booking else Replies.NO_MATCH)
+        if facts.answers:
+            row = {slot: answer for slot, answer in facts.answers.items() if answer != "unknown"}
+            return Reply(Replies.INFORM, tuple(facts.answers), names_row=not facts.named, row=row)
+        if facts.missing:
+            return Reply(Replies.REQUEST, facts.missing[:1])
+        if not facts.amount or facts.named:
+            return Reply(Replies.REQMORE)
+        unsaid = [slot for slot in catalogue.categories if slot not in said]
+        if facts.amount == Amount.MANY and len(said) < 2 and unsaid:
+            return Reply(Replies.REQUEST, tuple(unsaid[:1]))
+        offer = Replies.ONLY_MATCH if facts.amount == Amount.ONE else Replies.FIRST_MATCH
+        return Reply(Replies.NAMED_MATCH if catalogue.key in said else offer, invites=True)
 
 
 @pytest.fixture(autouse=True)
@@ -95,6 +117,13 @@ def lake():
     return make
 
 
+@pytest.fixture(params=["bikes", "garden", "workshops"])
+def example(request):
+    """The folder of a bundled example, and its tables."""
+    folder = bundled.folder("examples") / request.param
+    return folder, Database.open(read_schema(folder / "domain.yaml"), folder)
+
+
 @pytest.fixture
 def readers_of():
     def make(database):
@@ -110,7 +139,7 @@ def perfect(monkeypatch):
     word = RuleUser.speak
 
     def make(database):
-        model = PerfectModel(database.schema)
+        model = PerfectModel(database)
 
         def speak(user, reply):
             utterance = word(user, reply)

@@ -3,7 +3,9 @@
 import pytest
 
 from pptod.booking import Booking, Outcome
+from pptod.database import Database
 from pptod.dialogue import BookingStatus, Goal
+from pptod.schema import Schema
 from pptod.simulation.acts import Message, Says, UserAct
 from pptod.simulation.live import Cause, Transcript, Utterance
 from pptod.simulation.live.judge import judge
@@ -68,6 +70,7 @@ def test_a_faultless_conversation_has_no_fault(judged):
         (SEARCH, "Would you like the north or the south? I can book Otter Lodge once I have a name."),
         (SEARCH, "Ask has no sauna, and its warden is Per Falk. Otter Lodge has a sauna."),
         (SEARCH, "I'm sorry, I have no information on the phone number of St. Anne's Rest. I have Otter Lodge."),
+        (SEARCH, "I looked for shore: north. I found 3 matches. How about Otter Lodge?"),
         (PRICE, "It costs €60.00 a night, would you like to book it?"),
         (PRICE, "The phone number and the price are 0111 and 60 euros."),
         (SAUNA, "Yes, it does."),
@@ -87,6 +90,8 @@ def test_true_words_of_another_clerk_pass(judged, turn, reply):
         (SEARCH, "I found 4 matches. How about Otter Lodge?"),
         (SEARCH, "There are three cabins on the south shore. One is Otter Lodge."),
         (SEARCH, "The only match is Otter Lodge."),
+        (SEARCH, "I looked for shore: north. I found 5 matches. How about Otter Lodge?"),
+        (SEARCH, "I looked for shore: south. I found 3 matches. How about Otter Lodge?"),
         (SEARCH, "Sorry, nothing matches that. How about Otter Lodge?"),
         (SEARCH, "I have Otter Lodge. There is no other match."),
         (SEARCH, "How about Badger Barn? I have Otter Lodge."),
@@ -129,8 +134,31 @@ def test_a_booking_that_the_back_end_did_not_confirm_may_not_be_claimed(judged, 
     assert faults == [(Cause.FALSE_CLAIM, YES), (Cause.MISSING_BOOKING, None)]
 
 
-def test_a_true_count_of_a_search_that_lacks_a_wish_is_misheard_and_not_false(judged):
-    assert judged({SEARCH: "I found 5 matches. How about Otter Lodge?"}) == [(Cause.MISHEARD_SEARCH, SEARCH)]
+@pytest.mark.parametrize(
+    "count",
+    [
+        "I found 5 matches.",
+        "I looked for shore: north, sauna: no, price: at most 90 euros. I found 2 matches.",
+        "I looked for shore: nowhere, really. Sorry, nothing matches that.",
+        "I looked for name: Badger Barn. Sorry, nothing matches that.",
+    ],
+)
+def test_a_true_count_of_a_search_that_lacks_a_wish_or_is_spelled_out_is_misheard_and_not_false(judged, count):
+    assert judged({SEARCH: f"{count} How about Otter Lodge?"}) == [(Cause.MISHEARD_SEARCH, SEARCH)]
+
+
+@pytest.mark.parametrize(
+    ("reply", "names"),
+    [("I'm sorry, it's busy. How about 7?", {"7"}), ("I found 2 matches. Which size would you like?", set())],
+)
+def test_values_of_one_letter_and_names_that_are_numbers_are_not_seen_everywhere(readers_of, reply, names):
+    schema = Schema.model_validate(
+        {"domains": {"room": {"table": "t.csv", "key": "number", "search": {"size": "size"}}}}
+    )
+    rows = [{"number": "2", "size": "S"}, {"number": "7", "size": "M"}]
+    sentences = readers_of(Database(schema, {"room": rows}))["room"].read(reply).sentences
+    assert {value.text for each in sentences for value in each.values} == names
+    assert {name for each in sentences for name in each.names} == names
 
 
 @pytest.mark.parametrize("reply", ["It is [phone].", "Name] is nice.", "It is {phone}.", "A dontcare one.", "<unk>"])

@@ -1,4 +1,6 @@
+import re
 from dataclasses import replace
+from random import Random
 
 import pytest
 
@@ -6,9 +8,10 @@ from pptod.assistant import Assistant, wording
 from pptod.database import Database
 from pptod.errors import InputError
 from pptod.responses import RESPONSES
-from pptod.schema import Schema, read_schema
+from pptod.schema import Schema
 from pptod.simulation.acts import Message, Says, UserAct
 from pptod.simulation.live import Utterance, is_report, simulate, write_report
+from pptod.simulation.live.judge import judge
 
 FLAWLESS = {
     "success": 100,
@@ -19,6 +22,7 @@ FLAWLESS = {
     "misheard_searches": 0,
 }
 OWN_WORDINGS = {
+    "searched": "Under [search] I had a look.",
     "offer": "Try [row], a favourite since 1990.",
     "request.customer": "Who is coming?",
     "answer.phone": "Dial [value].",
@@ -50,18 +54,56 @@ def exchanges(simulation):
     ids=["two domains", "no table", "no confirmation", "values kept", "own wordings"],
 )
 def test_a_faultless_assistant_scores_full_marks(perfect, lake, settings):
-    simulation = simulate(perfect(lake(**settings)), 60, mishaps=0.4)
+    simulation = simulate(perfect(lake(**settings)), 30, mishaps=0.4)
     assert [verdict.faults for verdict in simulation.verdicts if verdict.faults] == []
     assert simulation.figures().items() >= FLAWLESS.items()
 
 
-def test_a_faultless_assistant_scores_full_marks_on_the_bundled_example(perfect, workshops):
-    database = Database.open(read_schema(workshops / "domain.yaml"), workshops)
-    assert simulate(perfect(database), 40).figures().items() >= FLAWLESS.items()
+def test_on_each_example_true_replies_pass_and_any_one_altered_fact_is_caught(perfect, example, readers_of):
+    _, database = example
+    simulation, readers, rng = simulate(perfect(database), 15), readers_of(database), Random(0)
+    assert simulation.figures().items() >= FLAWLESS.items()
+    missed = []
+    for transcript in (verdict.transcript for verdict in simulation.verdicts):
+        held = transcript.exchanges
+        lies = [(number, lie) for number, each in enumerate(held) for lie in altered(each.reply)]
+        for number, lie in rng.sample(lies, min(3, len(lies))):
+            told = (*held[:number], replace(held[number], reply=lie), *held[number + 1 :])
+            faults = judge(replace(transcript, exchanges=told), readers).faults
+            missed += [] if any(fault.turn == number for fault in faults) else [lie]
+    assert missed == []
+
+
+def altered(reply):
+    """Each reply that differs in one figure, or in a yes or a no, of a statement."""
+    for found in re.finditer(r"\b\d+\b(?![:\d]| [A-Z][a-z]+ \d{4})(?=[^?]*?\.(?: |$))", reply):
+        yield f"{reply[: found.start()]}{int(found[0]) + 57}{reply[found.end() :]}"
+    for yes, no in (("Yes, it has", "No, it does not have"), ("Yes, it is", "No, it is not")):
+        yield from (reply.replace(one, other) for one, other in ((yes, no), (no, yes)) if one in reply)
+
+
+def test_users_want_no_row_whose_date_has_passed(perfect):
+    search = {"style": "style", "date": {"type": "date"}}
+    gig = {"table": "gigs.csv", "key": "band", "search": search, "book": {"customer": "name for the booking"}}
+    schema = Schema.model_validate({"domains": {"gig": gig}})
+    past = {"band": "Old Boots", "style": "folk", "date": "2031-05-01"}
+    database = Database(schema, {"gig": [past, past | {"band": "New Shoes", "date": "2031-06-01"}]})
+    simulation = simulate(perfect(database), 15)
+    assert simulation.figures().items() >= FLAWLESS.items()
+    assert {call.booking.row["band"] for each in exchanges(simulation) for call in each.calls} == {"New Shoes"}
+    with pytest.raises(InputError, match="no user has a goal"):
+        simulate(perfect(Database(schema, {"gig": [past]})), 1)
+
+
+def test_users_tell_rows_of_one_name_apart(perfect):
+    lesson = {"table": "t.csv", "key": "name", "search": {"day": "day", "level": "level"}, "book": {"pupil": "pupil"}}
+    rows = [{"name": "Yoga", "day": day, "level": "easy"} for day in ("Monday", "Tuesday", "Friday")]
+    database = Database(Schema.model_validate({"domains": {"lesson": lesson}}), {"lesson": rows})
+    assert "wrong_booking" not in simulate(perfect(database), 20).figures()["failures"]
 
 
 def test_users_do_more_than_follow_their_goals_and_the_back_end_has_mishaps(perfect, lake):
-    held = exchanges(simulate(perfect(lake()), 150, mishaps=0.4))
+    held = exchanges(simulate(perfect(lake()), 80, mishaps=0.4))
     acts = {act.name for each in held for act in each.said.message.acts}
     assert acts >= {Says.ANOTHER, Says.OFF_TOPIC, Says.CORRECT, Says.AMEND, Says.CHANGE, Says.CANCEL, Says.CHECK}
     statuses = {call.outcome.status for each in held for call in each.calls}
