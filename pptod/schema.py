@@ -119,7 +119,8 @@ class Domain(Strict):
     keep_booked: bool = False  # leave a booking's values in the state once it is made
     count_buckets: tuple[int, int] = (1, 3)  # the most rows that count as "one" and as "a few"
     capacity: Capacity | None = None
-    backend: Hook | Literal["withheld"] | None = None  # default: the product's own table alone
+    # Default: the product's own table alone. `exclude_defaults` keeps a field that has a serializer.
+    backend: Hook | Literal["withheld"] | None = Field(None, exclude_if=lambda backend: backend is None)
     responses: dict[str, str] = {}  # fixed wordings, by their keys in `pptod.responses`
 
     @model_validator(mode="before")
