@@ -60,8 +60,9 @@ def read_bytes(path: Readable) -> bytes:
 
 
 def read_json(path: Readable) -> Any:
+    content = read_bytes(path)
     try:
-        return json.loads(read_bytes(path))
+        return json.loads(content)
     except json.JSONDecodeError as error:
         raise InputError(f"{path}, line {error.lineno}: not valid JSON ({error.msg}).") from error
     except UnicodeDecodeError as error:

@@ -172,6 +172,7 @@ def test_other_cells_settle_the_order_of_a_date(tmp_path, other, expected):
         ("shops.csv", b"name\n\x81\x8d\x90", "not text"),
         ("shops.csv", "", "the file is empty"),
         ("shops.csv", None, "cannot be read"),
+        ("shops.json", None, "cannot be read"),
         ("shops.json", '{"name": "A"}', "list of objects"),
         ("shops.json", json.dumps([ROWS[0], ROWS[1] | {"price": "dear"}]), "shops.json, row 2: 'dear'"),
         pytest.param("shops.json", "[" * 100_000, "nesting too deep", id="deep JSON"),
