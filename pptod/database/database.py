@@ -153,8 +153,15 @@ class Database:
 
 def _conditions(domain: Domain, table: Table | None, constraints: Mapping[str, str]) -> list[Condition]:
     given = {name: value for name, value in constraints.items() if value != DONTCARE}
-    names = [domain.key] if domain.key and domain.key in given else domain.search
-    return [_condition(domain, table, name, given[name]) for name in names if name in given]
+    wishes = [_condition(domain, table, name, given[name]) for name in domain.search if name in given]
+    if domain.key is None or domain.key not in given:
+        return wishes
+    # A name overrides what conflicts with it. The rest chooses among the rows that share the name.
+    kept = [_condition(domain, table, domain.key, given[domain.key])]
+    for wish in wishes:
+        if table is not None and table.search([*kept, wish], (), 0).matches:
+            kept.append(wish)
+    return kept
 
 
 def _condition(domain: Domain, table: Table | None, name: str, value: str) -> Condition:

@@ -100,10 +100,8 @@ def _counted(text: str, today: date) -> date | None:
         return _weekday(found, today, is_of_week=found.get("step") in ("next", "last"))
     if found := _first(text, f"{_WEEKDAY} {_STEP} week", f"{_STEP} week {_WEEKDAY}"):
         return _weekday(found, today, is_of_week=True)
-    if found := re.fullmatch(r"(\d\d?)[-/](\d\d?)", text):
-        orders = {
-            (int(day), int(month)) for day, month in (found.groups(), found.groups()[::-1]) if 0 < int(month) < 13
-        }
+    if pair := re.fullmatch(r"(\d\d?)[-/](\d\d?)", text):
+        orders = {(int(day), int(month)) for day, month in (pair.groups(), pair.groups()[::-1]) if 0 < int(month) < 13}
         return _next_such(today, *orders.pop()) if len(orders) == 1 else None
     if found := _first(text, *(f"(?:(?:this |next )?{_WEEKDAY} )?{pattern}" for pattern in _DAYS_OF_MONTHS)):
         return _day_of_month(found, today)

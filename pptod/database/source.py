@@ -85,7 +85,7 @@ class Source:
     def records(self, relation: Relation, headers: Sequence[str], limit: int | None = None) -> list[tuple[Any, ...]]:
         """Cells as the driver gives them. Rows with no order of their own are in that of the first column."""
         order: list[sql.ColumnClause[Any]] = [sql.column(header) for header in relation.order or headers[:1]]
-        rows: sql.Select[Any] = sql.select(*map(sql.column, headers)).select_from(relation.table)
+        rows: sql.Select[*tuple[Any, ...]] = sql.select(*map(sql.column, headers)).select_from(relation.table)
         with self.reading() as connection:
             return list(map(tuple, connection.execute(rows.order_by(*order).limit(limit))))
 

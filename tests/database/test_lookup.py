@@ -170,6 +170,16 @@ def test_keys_may_repeat():
     assert database.lookup("bus", {}, exclude=["7"]) == Lookup(2, ())
 
 
+def test_constraints_choose_among_rows_of_one_name_unless_none_of_them_fits():
+    schema = Schema(domains={"class": {"key": "name", "search": {"day": "day", "level": "level"}}})
+    hard, easy = {"name": "Spin", "day": "monday", "level": "hard"}, {"name": "Spin", "day": "friday", "level": "easy"}
+    database = Database(schema, {"class": [hard, easy, {"name": "Yoga", "day": "sunday", "level": "easy"}]})
+    assert database.lookup("class", {"name": "Spin", "day": "sunday"}) == Lookup(2, (hard, easy))
+    wishes = {"name": "Spin", "day": "sunday", "level": "easy"}
+    assert database.lookup("class", wishes) == Lookup(1, (easy,))
+    assert [database.fits("class", row, wishes) for row in (hard, easy)] == [False, True]
+
+
 def test_reading_rows_does_not_import_sqlalchemy():
     script = (
         "import sys; from pptod.database import Database; from pptod.schema import Schema;"
