@@ -42,9 +42,11 @@ def _reader(name: str) -> _Reader:
 
 
 def _find(data: Path) -> Path:
-    if (folder := os.environ.get("PPTOD_DATA")) and (path := Path(folder) / data).exists():
-        return path
     name = str(data).lower()
+    if folder := os.environ.get("PPTOD_DATA"):
+        for path in (Path(folder) / data, Path(folder) / name):
+            if path.exists():
+                return path
     if card := all_cards().get(name):
         from pptod.corpora.download import downloaded
 

@@ -39,7 +39,7 @@ def read(path: Path) -> Corpus:
         pairs["dev"] = []  # every shot is trained on, and no other label is used
     # Other intent corpora are published in the same layout.
     card = "banking77" if "banking77" in fold(str(path.resolve())) else None
-    return Corpus.of(path.parent if path.is_file() else path, Schema(), examples(pairs), card)
+    return Corpus.of(path.parent if path.is_file() else path, Schema(), examples(pairs, path), card)
 
 
 def _pairs(folder: Path) -> list[tuple[str, str]]:

@@ -30,12 +30,13 @@ def read(path: Path) -> Corpus:
     if not schema.domains:
         raise InputError(f"{file}: has no domain. Add one under `domains`.")
     database = Database.open(schema, file.parent)
-    logs = file.with_name("dialogues.jsonl")
-    parts: list[Records] = [partial(_read_logs, logs, database)] if logs.exists() else []
     tables = {domain.table for domain in schema.domains.values()}
-    for table in sorted(file.parent.glob("intents.*")):
-        if is_table_file(table.name) and table.name not in tables:
-            parts += read_examples({table.name: table}).values()
+    parts: list[Records] = []
+    for other in sorted(file.parent.iterdir()):
+        if other.name.lower() == "dialogues.jsonl":
+            parts.append(partial(_read_logs, other, database))
+        elif other.stem.lower() == "intents" and is_table_file(other.name) and other.name not in tables:
+            parts += read_examples({other.name: other}).values()
     splits = {"train": partial(_one_after_another, parts)} if parts else {}
     return replace(Corpus.of(file.parent, schema, splits, card="domain"), database=database)
 
@@ -106,5 +107,7 @@ def _wordings(message: str, before: State, state: State, database: Database) -> 
             # "Tomorrow" was another day when the log was written.
             is_dated = slot.type == SlotType.DATE and len(set(meant.values()) - {DONTCARE}) == 1
             if fitting := [run for run, each in meant.items() if each == value or (is_dated and each != DONTCARE)]:
-                said[name] = fitting[0]
+                # With the message around it, "six" alone would pass for "half past six".
+                whole = (run for run in fitting if database.match(domain, name, run, [run]) == meant[run])
+                said[name] = next(whole, fitting[0])
     return said

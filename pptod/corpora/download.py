@@ -30,6 +30,8 @@ def downloaded(name: str, card: Card, is_whole: Callable[[Path], bool]) -> Path:
         target.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(target.with_name(f".{name}.lock")):
             if not target.is_dir():
+                for left in target.parent.glob(f".{name}.*/"):  # by a download that was killed
+                    shutil.rmtree(left)
                 with staged(target) as folder:
                     _unpack(str(card.download), folder, f"Downloading {card.name} ({card.licence})")
                     if not is_whole(folder):

@@ -1,5 +1,6 @@
 """Any table of texts and their intents: one file, or a folder with `train`, `dev` and `test` files."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -15,6 +16,7 @@ from pptod.schema import Schema, Slot
 # The surest first: `label` is often the number of a label that another column names.
 _TEXTS = ("text", "utterance", "sentence", "query", "message", "question", "example")
 _LABELS = ("labeltext", "labelname", "intent", "category", "label", "class")
+_SIGN = re.compile(r"[^\w\s-]|^-|(?<=\d)[-_ ](?=\d)")
 
 
 def split_files(folder: Path) -> dict[str, Path]:
@@ -36,15 +38,20 @@ def read(path: Path) -> Corpus:
 
 
 def read_examples(files: Mapping[str, Path]) -> dict[str, Records]:
-    return examples({split: _pairs(file) for split, file in files.items()})
+    return examples({split: _pairs(file) for split, file in files.items()}, ", ".join(map(str, files.values())))
 
 
-def examples(pairs: Mapping[str, Sequence[tuple[str, str]]]) -> dict[str, Records]:
+def examples(pairs: Mapping[str, Sequence[tuple[str, str]]], source: object) -> dict[str, Records]:
     """The splits of texts with their labels. Labels that differ only in case or spacing are one, spelt as at first."""
     spellings = {fold(OUT_OF_SCOPE): OUT_OF_SCOPE, "oos": OUT_OF_SCOPE}
-    for split in sorted(pairs, key=lambda split: split != "train"):
-        for _, label in pairs[split]:
-            spellings.setdefault(fold(label), label)
+    in_order = sorted(pairs, key=lambda split: split != "train")
+    for label in dict.fromkeys(label for split in in_order for _, label in pairs[split] if fold(label)):
+        first = spellings.setdefault(fold(label), label)
+        if _SIGN.findall(first) != _SIGN.findall(label):
+            raise InputError(
+                f"{source}: the labels {first!r} and {label!r} differ only in signs. "
+                "Spell them alike if they are one, or else in words."
+            )
     return {split: partial(_records, split, each, spellings) for split, each in pairs.items()}
 
 

@@ -26,6 +26,10 @@ def _as_text(value: object) -> object:
     return str(value) if isinstance(value, int | float) else value
 
 
+def _lower(role: object) -> object:
+    return role.strip().lower() if isinstance(role, str) else role
+
+
 def _text_parts(content: object) -> object:
     """Chat APIs log no content beside a tool call, and a list of parts beside an image."""
     if isinstance(content, list) and all(isinstance(part, dict) for part in content):
@@ -45,7 +49,7 @@ class _Act(Strict):
 class _Message(BaseModel):
     """Other keys are let through, because logs carry ids and times."""
 
-    role: Literal["user", "assistant", "system", "developer", "tool"]
+    role: Annotated[Literal["user", "assistant", "system", "developer", "tool"], BeforeValidator(_lower)]
     content: Annotated[str, BeforeValidator(_text_parts)]
     intent: str | None = None
     state: _State | None = None
@@ -67,13 +71,15 @@ class _Conversation(BaseModel):
 
 
 def recognises(path: Path) -> bool:
-    if path.is_dir():
-        return any(path.glob("*.jsonl")) and not (path / DOMAIN_FILE).exists()
-    return path.suffix == ".jsonl"
+    return bool(_files(path)) and not (path / DOMAIN_FILE).exists()
+
+
+def _files(path: Path) -> list[Path]:
+    return sorted(file for file in (path.iterdir() if path.is_dir() else [path]) if file.suffix.lower() == ".jsonl")
 
 
 def read(path: Path) -> Corpus:
-    files = sorted(path.glob("*.jsonl")) if path.is_dir() else [path]
+    files = _files(path)
     schema = _infer_schema(files, path)
     by_split: dict[str, list[Path]] = {}
     for file in files:

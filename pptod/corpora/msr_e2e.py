@@ -4,7 +4,6 @@ It labels no state. The values that the user has given so far stand in for one. 
 a plain yes, so they give no moves.
 """
 
-import csv
 import re
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -50,10 +49,14 @@ def read(path: Path) -> Corpus:
 
 def _records(files: dict[str, Path]) -> Iterator[Dialogue | Skip]:
     for domain, file in files.items():
-        # Each line is parsed alone, so that a stray quotation mark cannot swallow the next.
-        lines = (next(csv.reader([line], delimiter="\t")) for line in islice(text_lines(file), 1, None))
+        lines = ([_unquoted(cell) for cell in line.split("\t")] for line in islice(text_lines(file), 1, None))
         sessions = (list(session) for _, session in groupby(lines, key=lambda line: line[0]))
         yield from converted(sessions, partial(_dialogue, domain), file)
+
+
+def _unquoted(cell: str) -> str:
+    """A CSV reader would let a stray quotation mark swallow the cells after it."""
+    return cell[1:-1].replace('""', '"') if cell.startswith('"') and cell.endswith('"') else cell
 
 
 def _dialogue(domain: str, lines: list[_Line], _: int) -> Dialogue | Skip:

@@ -7,11 +7,14 @@ from dataclasses import replace
 from pptod.corpora.corpus import Skip
 from pptod.corpora.delexicalise import Span, find_values, learnable, replace_spans
 from pptod.database import Database, typed_value
-from pptod.dialogue import COUNT, DONTCARE, REFERENCE, Dialogue, Row, State, Turn, words
+from pptod.dialogue import COUNT, DONTCARE, REFERENCE, Dialogue, Row, State, Turn, difference, words
 from pptod.schema import Domain, Schema, SlotType
 
 STRAY_FIGURE = Skip("a reply, for a figure that is in neither the table nor the state")
+# The model would learn to give one when nothing was booked.
+BOOKING_REFERENCE = Skip("a reply, for a booking's reference")
 
+_GREETING_WORDS = 3
 _FIGURE = re.compile(
     r"(?<![\w.,:])(?:\d+(?:[.,:/-]\d+)*(?: ?[ap]\.?m\b)?"
     r"|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)(?!\w)",
@@ -27,27 +30,35 @@ def with_derived_labels(
     """The dialogue, after a `Skip` for each reply that trains no NLG. A turn's `template` comes in as its reply.
 
     The active domain is the last one whose state changed or, in a turn without a state, whose row the reply names.
+    Before that, a message longer than a greeting ("I need somewhere to stay") has the first domain that gets a value.
     """
     state: State = {}
     active = ""
     rows: dict[str, Row] = {}  # of each domain, the last that a reply named
+    first = next((name for turn in dialogue.turns for name in turn.state or ()), "")
     turns = []
     for turn in dialogue.turns:
         named = _named_rows(turn, database) if database else {}
         rows |= named
         if turn.state is not None:
-            changed = [name for name, values in turn.state.items() if values.items() - state.get(name, {}).items()]
-            active = changed[-1] if changed else active
+            active = _changed(state if turn.previous is None else turn.previous, turn.state) or active
+            active = active or next(reversed(turn.state), first if len(turn.user.split()) > _GREETING_WORDS else "")
             state = turn.state
         if named and active not in named and (turn.state is None or not active):
             active = next(iter(named))
         active = turn.domain or active
         template = turn.template and _template(turn.template, active, state, rows, schema, database)
-        if template and database and not learnable(template):
+        if template and database and (f"[{REFERENCE}]" in template or not learnable(template)):
+            yield BOOKING_REFERENCE if f"[{REFERENCE}]" in template else STRAY_FIGURE
             template = None
-            yield STRAY_FIGURE
         turns.append(replace(turn, domain=active if turn.state is not None or named else None, template=template))
     yield replace(dialogue, turns=tuple(turns))
+
+
+def _changed(before: State, after: State) -> str:
+    """The last domain that gained a value, or else that lost one and kept others."""
+    changes = {name: values for name, values in difference(before, after).items() if name in after}
+    return next(reversed([name for name, values in changes.items() if any(values.values())] or list(changes)), "")
 
 
 def _named_rows(turn: Turn, database: Database) -> dict[str, Row]:

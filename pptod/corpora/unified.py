@@ -4,7 +4,7 @@ import zipfile
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from pptod.corpora.acts import Item, asked_slots, booking_of, reply_acts, user_moves
 from pptod.corpora.corpus import Corpus, Skip
@@ -46,7 +46,7 @@ def read(path: Path) -> Corpus:
         pass
     if not survey.splits:
         raise InputError(f"{file}: holds no dialogue.")
-    ontology = file.parent / "ontology.json"
+    ontology = cast(Readable, file.parent) / "ontology.json"
     schema = survey.schema(read_json(ontology) if ontology.exists() else {}, ontology)
     splits = {split: partial(_records, file, split, schema, survey.acts) for split in survey.splits}
     return Corpus.of(path, schema, splits, card=survey.name if survey.name in _SAME_CARDS else _CARDS.get(survey.name))

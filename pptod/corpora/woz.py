@@ -1,6 +1,7 @@
 """Reads WOZ 2.0: in English, or in the language of one of its files given by its path.
 
-It comes without the restaurants' table, so a reply trains NLG only if its words show that it names none.
+It comes without the restaurants' table, so a reply trains NLG only if its words show that it names and counts none.
+The replies are English in every language's files, so only the English states can mark their values.
 """
 
 import re
@@ -34,7 +35,7 @@ _SLOTS = {
 }
 _VALUES = {"es ist egal": DONTCARE, "non importa": DONTCARE, "center": "centre"}
 _NAMELESS = re.compile(
-    r"(?i:(?!.*\b(?:about|recommend|suggest|try)\b))"
+    r"(?i:(?!.*\b(?:about|recommend|suggest|try|two|three|four|five|six|seven|eight|nine|ten|\w+teen)\b))"
     r"(?:(?i:what|which|would|do|did|is there|are|can|could|there are|there is no|no|sorry|i'?m sorry|i am sorry|"
     r"unfortunately|thank|thanks|you are|you're|goodbye|bye|have|enjoy|ok|okay|sure|please)\b"
     r"(?:[^A-Z\d.?!]|\bI\b|Cambridge)*(?:[.?!]+\s*|$))+"
@@ -58,20 +59,21 @@ def read(path: Path) -> Corpus:
 
 
 def _records(split: str, file: Path) -> Iterator[Dialogue | Skip]:
-    return converted(read_json(file), partial(_dialogue, split), file)
+    is_english = file.stem.split("_")[2:] == ["en"]
+    return converted(read_json(file), partial(_dialogue, split, is_english), file)
 
 
-def _dialogue(split: str, raw: Any, _: int) -> Dialogue | Skip:
+def _dialogue(split: str, is_english: bool, raw: Any, _: int) -> Dialogue | Skip:
     # A turn holds the system's text from before the user's, so its reply is in the next one.
     opening, *replies = [turn["system_transcript"].strip() for turn in raw["dialogue"]] or [""]
-    turns = tuple(_turn(turn, reply) for turn, reply in zip_longest(raw["dialogue"], replies))
+    turns = tuple(_turn(turn, reply, is_english) for turn, reply in zip_longest(raw["dialogue"], replies))
     return Dialogue(f"{split}-{raw['dialogue_idx']}", turns, opening or None) if turns else NO_USER
 
 
-def _turn(raw: Any, reply: str | None) -> Turn:
+def _turn(raw: Any, reply: str | None, is_english: bool) -> Turn:
     pairs = [(belief["act"], *pair) for belief in raw["belief_state"] for pair in belief["slots"]]
     values = {_SLOTS.get(slot, slot): _VALUES.get(value, value) for act, slot, value in pairs if act == "inform"}
-    template = delexicalised(reply or "", values.items())
+    template = delexicalised(reply or "", values.items()) if is_english else None
     return Turn(
         raw["transcript"].strip(),
         reply or None,

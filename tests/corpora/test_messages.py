@@ -57,6 +57,36 @@ def test_the_active_domain_is_the_last_whose_state_changed(tmp_path):
     assert [turn.domain for turn in turns_of(tmp_path, *said)] == ["", "boat", "tent", "tent", None, "boat"]
 
 
+def test_a_given_previous_state_tells_which_domain_changed(tmp_path):
+    before = {"boat": {"size": "small"}, "tent": {"berths": "2"}}
+    states = [{**before, "boat": {"size": "large"}}, before]
+    first, unchanged = (turns_of(tmp_path, user("Hm.", state=state, previous_state=before))[0] for state in states)
+    assert (first.domain, first.previous, unchanged.domain) == ("boat", before, "tent")
+
+
+def test_a_withdrawn_value_or_an_opening_wish_makes_its_domain_active(tmp_path):
+    both = {"boat": {"size": "small", "hull": "steel"}, "tent": {"berths": "2"}}
+    said = [("I want to go sailing.", {}), ("Both.", both), ("Forget the hull.", {**both, "boat": {"size": "small"}})]
+    turns = turns_of(tmp_path, *(each for text, state in said for each in (user(text, state=state), assistant("Yes."))))
+    assert [turn.domain for turn in turns] == ["boat", "tent", "boat"]
+
+
+def test_a_reply_of_weight_zero_is_history_and_no_example(tmp_path):
+    (turn,) = turns_of(tmp_path, user("Hi"), assistant("Wrong.", weight=0, acts=[{"domain": "a", "name": "bye"}]))
+    assert (turn.reply, turn.template, turn.acts) == ("Wrong.", None, None)
+
+
+def test_tool_calls_and_content_parts_of_a_chat_api_are_read(tmp_path):
+    (turn,) = turns_of(
+        tmp_path,
+        user([{"type": "text", "text": "This one?"}, {"type": "image_url"}]),
+        assistant(None, tool_calls=[]),
+        {"role": "tool", "content": "{}"},
+        assistant("It is free."),
+    )
+    assert (turn.user, turn.reply) == ("This one?", "It is free.")
+
+
 def test_the_schema_holds_every_slot_of_the_states(tmp_path):
     (turn,) = turns_of(tmp_path, user("Two, dry.", state={"tent": {"berths": 2, "dry": True}, "boat": {}}))
     assert turn.state == {"tent": {"berths": "2", "dry": "yes"}}
@@ -82,6 +112,11 @@ def test_file_names_give_the_splits(tmp_path):
         "dev": ["validation"],
         "test": ["test"],
     }
+
+
+def test_the_case_of_a_role_or_a_suffix_does_not_matter(opened):
+    corpus = opened({"LOGS.JSONL": line({"role": "USER", "content": "Hi"}, {"role": "Assistant", "content": "Yes?"})})
+    assert [(turn.user, turn.reply) for turn in next(corpus.dialogues("train")).turns] == [("Hi", "Yes?")]
 
 
 def test_a_file_saved_on_windows_reads_alike(tmp_path):

@@ -165,8 +165,8 @@ def test_a_test_set_without_labels_keeps_its_text_and_nothing_else(tmp_path, tur
 
 def test_skipped_records_are_counted_by_reason(tmp_path):
     corpus = multiwoz.read(write(tmp_path, release(**{"data.json": {"MUL0001.json": {"log": []}}})))
-    assert list(corpus.dialogues("train")) == []
-    assert corpus.skipped == {"dialogue without turns": 1, "listed for dev or test, but not in data.json": 1}
+    assert list(corpus.dialogues("train")) == list(corpus.dialogues("train")) == []
+    assert corpus.skipped == {"the user says nothing": 1, "listed for dev or test, but not in data.json": 1}
 
 
 @pytest.mark.parametrize(

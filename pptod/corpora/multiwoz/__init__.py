@@ -5,7 +5,7 @@ from collections import Counter
 from pathlib import Path
 from typing import cast
 
-from pptod.corpora.corpus import Corpus
+from pptod.corpora.corpus import Corpus, counting
 from pptod.corpora.multiwoz import frames, logs
 from pptod.corpora.multiwoz.facts import FactFinder
 from pptod.corpora.multiwoz.labels import SCHEMA, well_formed
@@ -28,14 +28,14 @@ def read(path: Path) -> Corpus:
             "or for 2.2, schema.json and the split folders."
         )
     database = _database(folder)
-    skipped: Counter[str] = Counter()
-    reader = (logs.Logs if logs.holds(folder) else frames.Frames)(folder, FactFinder(database), skipped)
+    reader = (logs.Logs if logs.holds(folder) else frames.Frames)(folder, FactFinder(database))
+    skipped = Counter(skip.reason for skip in reader.absent)
     size = reader.train_size()
     note = f"The train split has {size:,} dialogues, not {PAPER_TRAIN_SIZE:,}: this is not the paper's setting."
     return Corpus(
         name=path.resolve().name.removesuffix(".zip"),
         schema=SCHEMA,
-        splits=reader.splits(),
+        splits={split: counting(records, skipped) for split, records in reader.splits().items()},
         database=database,
         card="multiwoz",
         note=None if size == PAPER_TRAIN_SIZE else note,

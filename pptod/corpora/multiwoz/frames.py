@@ -1,11 +1,11 @@
 """Reads MultiWOZ 2.2: a folder of `dialogues_*.json` for each split, with a frame for each service in a turn."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property, partial
 from itertools import zip_longest
 from typing import Any
 
+from pptod.corpora.corpus import Records, Skip
 from pptod.corpora.multiwoz.facts import FactFinder
 from pptod.corpora.multiwoz.labels import (
     SCHEMA,
@@ -19,6 +19,7 @@ from pptod.corpora.multiwoz.labels import (
 )
 from pptod.corpora.multiwoz.text import detokenise
 from pptod.corpora.multiwoz.turns import derive_turns
+from pptod.corpora.records import NO_USER
 from pptod.dialogue import Dialogue, State
 from pptod.files import Readable, read_bytes, read_json
 
@@ -32,15 +33,15 @@ def holds(folder: Readable) -> bool:
 
 
 class Frames:
-    def __init__(self, folder: Readable, finder: FactFinder, skipped: Counter[str]) -> None:
+    def __init__(self, folder: Readable, finder: FactFinder) -> None:
         self._folder = folder
         self._finder = finder
-        self._skipped = skipped
+        self.absent: list[Skip] = []  # no file lists its dialogues
 
     def train_size(self) -> int:
         return sum(read_bytes(file).count(b'"dialogue_id"') for file in _files(self._folder, "train"))
 
-    def splits(self) -> dict[str, Callable[[], Iterator[Dialogue]]]:
+    def splits(self) -> dict[str, Records]:
         return {split: partial(self._dialogues, split) for split in _SPLITS if _files(self._folder, split)}
 
     @cached_property
@@ -48,7 +49,7 @@ class Frames:
         path = self._folder / "dialog_acts.json"
         return read_json(path) if path.is_file() else {}
 
-    def _dialogues(self, split: str) -> Iterator[Dialogue]:
+    def _dialogues(self, split: str) -> Iterator[Dialogue | Skip]:
         for file in _files(self._folder, split):
             records = read_json(file)
             with well_formed(file, "top level"):
@@ -57,7 +58,7 @@ class Frames:
                 with well_formed(file, f"dialogue {name}"):
                     speakers = [turn["speaker"] for turn in record["turns"]]
                     if set(speakers[::2]) != {"USER"} or "USER" in speakers[1::2]:
-                        self._skipped["speakers do not alternate" if speakers else "dialogue without turns"] += 1
+                        yield Skip("speakers do not alternate") if speakers else NO_USER
                         continue
                     exchanges = _exchanges(record["turns"], self._acts.get(name, {}), every_spelling=split == "test")
                     dialogue = Dialogue(dialogue_id(name), derive_turns(exchanges, self._finder))

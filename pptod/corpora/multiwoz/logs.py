@@ -1,16 +1,17 @@
 """Reads MultiWOZ 2.0, 2.1 and 2.4: one `data.json` of logs, and lists of the dev and test dialogues."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from functools import partial
 from itertools import zip_longest
 from typing import Any
 
+from pptod.corpora.corpus import Records, Skip
 from pptod.corpora.multiwoz import benchmark
 from pptod.corpora.multiwoz.facts import FactFinder
 from pptod.corpora.multiwoz.labels import SCHEMA, Exchange, Item, dialogue_id, read_acts, read_values, well_formed
 from pptod.corpora.multiwoz.text import detokenise
 from pptod.corpora.multiwoz.turns import derive_turns
+from pptod.corpora.records import NO_USER
 from pptod.dialogue import Dialogue, State
 from pptod.errors import InputError
 from pptod.files import Readable, read_bytes, read_json
@@ -23,10 +24,9 @@ def holds(folder: Readable) -> bool:
 
 
 class Logs:
-    def __init__(self, folder: Readable, finder: FactFinder, skipped: Counter[str]) -> None:
+    def __init__(self, folder: Readable, finder: FactFinder) -> None:
         self._path = folder / "data.json"
         self._finder = finder
-        self._skipped = skipped
         self._records = _by_id(self._path)
         acts = folder / "dialogue_acts.json"
         self._reply_acts = _by_id(acts) if acts.is_file() else {}
@@ -34,8 +34,7 @@ class Logs:
         listed = {split: _listed(folder, split) for split in _LISTS}
         # A dialogue in both lists is a test dialogue, so that nothing is ever selected on it.
         split_of = {name: split for split, names in listed.items() for name in names}
-        if absent := len(split_of.keys() - self._records.keys()):
-            skipped["listed for dev or test, but not in data.json"] += absent
+        self.absent = [Skip("listed for dev or test, but not in data.json")] * len(split_of.keys() - self._records)
         self._names: dict[str, list[str]] = {"train": [], "dev": [], "test": []}
         for name in self._records:
             self._names[split_of.get(name, "train")].append(name)
@@ -43,19 +42,16 @@ class Logs:
     def train_size(self) -> int:
         return len(self._names["train"])
 
-    def splits(self) -> dict[str, Callable[[], Iterator[Dialogue]]]:
+    def splits(self) -> dict[str, Records]:
         return {split: partial(self._dialogues, names) for split, names in self._names.items() if names}
 
-    def _dialogues(self, names: list[str]) -> Iterator[Dialogue]:
+    def _dialogues(self, names: list[str]) -> Iterator[Dialogue | Skip]:
         for name in names:
             with well_formed(self._path, f"dialogue {name}"):
                 record = self._records[name]
                 turns = derive_turns(_exchanges(record["log"], self._reply_acts.get(name, {})), self._finder)
                 goals = benchmark.goals(record) if record.get("goal") else None
-            if turns:
-                yield Dialogue(name, turns, goals=goals)
-            else:
-                self._skipped["dialogue without turns"] += 1
+            yield Dialogue(name, turns, goals=goals) if turns else NO_USER
 
 
 def _by_id(path: Readable) -> dict[str, Any]:
