@@ -3,14 +3,15 @@
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Iterable
+from itertools import chain
 from typing import Any
 
-from pptod.corpora import Corpus, open_corpus
+from pptod.corpora import Corpus, open_corpus, read_card
 from pptod.dialogue import Dialogue, Task
 from pptod.prompting import Prompter, load_prompt_set, plain
 from pptod.training.backbone import load_tokenizer
 from pptod.training.examples import turn_examples
-from pptod.training.splits import with_generated
+from pptod.training.splits import generated_for
 
 _LABELS = {Task.NLU: "intent", Task.DST: "state", Task.POL: "acts", Task.NLG: "template"}
 
@@ -35,25 +36,34 @@ def run(arguments: Namespace) -> dict[str, Any]:
         report["rows"] = {
             name: database.lookup(name, {}).matches for name in filter(database.has_table, corpus.schema.domains)
         }
+    if card := read_card(corpus):
+        report["licence"] = card.licence
     if corpus.note:
         report["note"] = corpus.note
     prompter = Prompter(prompts, load_tokenizer(arguments.backbone, prompts).backend_tokenizer, corpus.schema)
-    return {**report, "examples": _examples(with_generated(corpus, count=1, seed=0), prompter)}
+    return {**report, "examples": _examples(corpus, prompter)}
 
 
 def _count(dialogues: Iterable[Dialogue], characters: Counter[str]) -> dict[str, Any]:
     counts: Counter[str] = Counter()
+    intents: set[str] = set()
     for dialogue in dialogues:
         counts.update(dialogues=1, turns=len(dialogue.turns))
+        intents.update(turn.intent for turn in dialogue.turns if turn.intent)
         for turn in dialogue.turns:
             characters.update(turn.user + (turn.reply or ""))
             counts.update(task for task, label in _LABELS.items() if getattr(turn, label) is not None)
-    return {"dialogues": counts["dialogues"], "turns": counts["turns"], "labelled": {str(t): counts[t] for t in Task}}
+    return {
+        "dialogues": counts["dialogues"],
+        "turns": counts["turns"],
+        "labelled": {str(task): counts[task] for task in Task},
+        "intents": len(intents),
+    }
 
 
 def _examples(corpus: Corpus, prompter: Prompter) -> list[dict[str, str]]:
     """The first dialogue's first two turns, as the model reads them."""
-    dialogue = next((each for split in corpus.splits for each in corpus.dialogues(split)), None)
+    dialogue = next(chain(*map(corpus.dialogues, corpus.splits), generated_for(corpus, count=1, seed=0)), None)
     turns = list(turn_examples(dialogue, corpus, prompter, prompter.prompts.tasks))[:2] if dialogue else []
     return [
         {

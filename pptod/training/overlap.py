@@ -1,4 +1,4 @@
-"""Recognises a dialogue that another corpus holds too, however it is tokenised and wherever it is cut off."""
+"""Recognises a dialogue that another corpus holds too, by its opening: however it is tokenised or goes on."""
 
 from collections.abc import Iterable
 from hashlib import blake2b
@@ -19,6 +19,11 @@ class HeldOut:
 
     def __contains__(self, dialogue: Dialogue) -> bool:
         return _fingerprint(dialogue) in self._hashes
+
+    def plus(self, dialogues: Iterable[Dialogue]) -> "HeldOut":
+        both = HeldOut(dialogues)
+        both._hashes |= self._hashes
+        return both
 
 
 def _fingerprint(dialogue: Dialogue) -> bytes:
