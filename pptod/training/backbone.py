@@ -1,6 +1,7 @@
 """Loads the T5 that a run starts from."""
 
 from pathlib import Path
+from pickle import UnpicklingError
 from typing import Any
 
 import torch
@@ -9,13 +10,21 @@ from transformers import AutoConfig, AutoTokenizer, T5ForConditionalGeneration
 
 from pptod.checkpoint import MANIFEST, PROMPTS
 from pptod.errors import InputError
+from pptod.files import read_json
 from pptod.prompting import PromptSet, load_prompt_set
 from pptod.training.adapter import base_of, with_adapter
 
 
 def choose_prompts(backbone: str, name: str | None) -> PromptSet:
-    if name is None and (Path(backbone) / MANIFEST).is_file():
-        name = str(Path(backbone) / PROMPTS)
+    """The named set, or else the one that the backbone was trained with."""
+    folder = Path(backbone)
+    if name is None and (folder / MANIFEST).is_file():
+        return load_prompt_set(str(folder / PROMPTS))
+    if name is None and (folder / "added_tokens.json").is_file():
+        # The published PPTOD checkpoints are known by the tokens that they add.
+        paper = load_prompt_set("paper")
+        if set(paper.added_tokens) <= set(read_json(folder / "added_tokens.json")):
+            return paper
     return load_prompt_set(name or "compact")
 
 
@@ -33,6 +42,9 @@ def load_tokenizer(backbone: str, prompts: PromptSet) -> Any:
             f"The backbone {backbone} is neither a folder with a model nor a model that the hub gives. "
             "Check the path or name, and the connection."
         ) from error
+    # Given no vocabulary, transformers makes up one of a hundred tokens, in which every word is unknown.
+    if tokenizer.unk_token_id in tokenizer.encode("a"):
+        raise InputError(f"The backbone {backbone} has no vocabulary. Copy its tokenizer.json or spiece.model too.")
     tokenizer.add_tokens(list(prompts.added_tokens), special_tokens=True)
     return tokenizer
 
@@ -45,9 +57,13 @@ def load_model(backbone: str, tokenizer: Any, dropout: float, adapter_rank: int 
 
 def _load_t5(backbone: str, tokenizer: Any, dropout: float) -> Any:
     try:
-        model = T5ForConditionalGeneration.from_pretrained(backbone, dropout_rate=dropout, dtype=torch.float32)
-    except (OSError, SafetensorError) as error:
+        model, loading = T5ForConditionalGeneration.from_pretrained(
+            backbone, dropout_rate=dropout, dtype=torch.float32, output_loading_info=True
+        )
+    except (OSError, EOFError, RuntimeError, SafetensorError, UnpicklingError) as error:
         raise InputError(f"The backbone {backbone} has no readable weights. Copy or download it again.") from error
+    if missing := loading["missing_keys"]:  # they would start at random
+        raise InputError(f"The backbone {backbone} lacks the weight {min(missing)}. Give a whole encoder and decoder.")
     # Left true, the flag makes any later resize or re-tying overwrite flan-t5's output layer.
     model.config.tie_word_embeddings = model.lm_head.weight is model.shared.weight
 

@@ -64,5 +64,5 @@ def _time_a_token(trainer: Trainer, batches: Batches) -> float:
         rows = batches[number]
         trainer.step(rows, number, 0.0)
         tokens += sum(map(row_tokens, rows))
-    trainer.optimizer.state.clear()
+    trainer.forget()
     return (time.monotonic() - started) / tokens

@@ -39,6 +39,7 @@ class Output:
         self._unfinished = self.folder / UNFINISHED
         self._request = self._unfinished / "recipe.json"
         self._state = self._unfinished / "state.pt"
+        self._shards = self._unfinished / "shards"
         self._settings = recipe.model_dump(mode="json", exclude={"output", "threads", "save_minutes"})
         if self._request.is_file():
             earlier = read_json(self._request)
@@ -56,6 +57,10 @@ class Output:
                 f"{self.folder} cannot be made, as {parent} is no writable folder. Choose another --output."
             )
 
+    @property
+    def has_state(self) -> bool:
+        return self._state.is_file()
+
     def begin(self) -> None:
         if not self._unfinished.exists():
             with staged(self._unfinished) as staging:
@@ -63,12 +68,19 @@ class Output:
                 (staging / self._request.name).write_text(json.dumps(self._settings), encoding="utf-8")
 
     def save_state(self, trainer: Trainer, progress: Progress) -> None:
-        parts = {"model": trainer.t5.state_dict(), "optimizer": trainer.optimizer.state_dict()}
+        """Every process must call this. A step's shards count only once the main process's file names that step."""
+        shards = self._shards / str(progress.step)
+        parts = trainer.save_state(shards)
+        if not trainer.accelerator.is_main_process:
+            return
         with staged(self._state) as staging:
-            torch.save({"version": _STATE_VERSION, "progress": vars(progress), **parts}, staging)
+            head = {"version": _STATE_VERSION, "layout": trainer.layout, "progress": vars(progress)}
+            torch.save(head | parts, staging)
+        for older in set(self._shards.glob("*")) - {shards}:
+            shutil.rmtree(older)
 
     def load_state(self, trainer: Trainer, checksums: list[int]) -> Progress | None:
-        if not self._state.is_file():
+        if not self.has_state:
             return None
         state = torch.load(self._state, map_location="cpu")
         if state["version"] != _STATE_VERSION:
@@ -78,9 +90,14 @@ class Output:
                 f"The data or the prompts have changed since {self.folder} was begun. "
                 "Put them back to resume it, or choose another --output."
             )
-        trainer.t5.load_state_dict(state["model"])
-        trainer.optimizer.load_state_dict(state["optimizer"])
-        return Progress(**state["progress"])
+        if (layout := state.get("layout")) != trainer.layout:
+            raise InputError(
+                f"{self.folder} was begun {f'with {layout}' if layout else 'without ZeRO'}. "
+                "Launch it that way to resume it, or choose another --output."
+            )
+        progress = Progress(**state["progress"])
+        trainer.load_state(state, self._shards / str(progress.step))
+        return progress
 
     def save_model(self, t5: Any, fixed: Path, recipe: Recipe, card: str) -> None:
         """`fixed` holds the checkpoint's files that no step changes.

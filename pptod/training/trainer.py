@@ -1,8 +1,8 @@
 """One optimiser step, the same for any number of processes and micro-batches."""
 
-import os
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,40 +13,14 @@ from pptod.dialogue import Task
 from pptod.errors import InputError
 from pptod.training.batches import micro_batches
 from pptod.training.dataset import TASKS, UNSCORED, Row
+from pptod.training.gaps import with_gaps
 from pptod.training.packed import PackedT5
 from pptod.training.recipe import Recipe
 
+MAX_NORM = 1.0  # of the gradient
 # Drawn anew each step into the softmax, so that tokens which no target uses stay unlikely in the saved model.
 _RANDOM_CANDIDATES = 2048
 _ADAPTER_STEP = 4  # low-rank factors need longer steps to change a layer as fast
-
-
-def make_accelerator(recipe: Recipe) -> Accelerator:
-    if os.environ.get("ACCELERATE_MIXED_PRECISION") == "fp16":
-        raise InputError("The launcher asks for fp16, in which T5 overflows. Use --mixed_precision bf16 or no.")
-    bf16 = _has_bf16() if recipe.precision == "auto" else recipe.precision == "bf16"
-    accelerator = Accelerator(mixed_precision="bf16" if bf16 else "no")
-    if int(os.environ.get("WORLD_SIZE", "1")) != accelerator.num_processes:
-        raise InputError(
-            f"{os.environ['WORLD_SIZE']} processes were started, but each runs alone. "
-            "On CPUs, set ACCELERATE_USE_CPU=true before `accelerate launch --multi_gpu`."
-        )
-    if recipe.batch_size < accelerator.num_processes:
-        raise InputError(f"--batch-size counts all processes, so it must be at least {accelerator.num_processes}.")
-    if recipe.threads:
-        torch.set_num_threads(recipe.threads)
-    elif "ACCELERATE_DYNAMO_BACKEND" in os.environ and os.environ.get("OMP_NUM_THREADS") == "1":
-        # `accelerate launch` leaves each process one thread, however many cores there are.
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-        torch.set_num_threads(max(1, cores // int(os.environ.get("LOCAL_WORLD_SIZE", "1"))))
-    return accelerator
-
-
-def _has_bf16() -> bool:
-    if torch.cuda.is_available():
-        return torch.cuda.is_bf16_supported(including_emulation=False)
-    capabilities = torch.cpu.get_capabilities()
-    return any(capabilities.get(name) for name in ("avx512_bf16", "amx_bf16", "bf16"))
 
 
 def _step_scales(t5: Any) -> Iterator[tuple[torch.Tensor, float]]:
@@ -61,6 +35,9 @@ def _step_scales(t5: Any) -> Iterator[tuple[torch.Tensor, float]]:
 
 
 class Trainer:
+    layout: str | None = None
+    """The only set-up that can resume from a saved state. None if any without shards can."""
+
     def __init__(self, t5: Any, recipe: Recipe, accelerator: Accelerator, vocabulary: Collection[int]) -> None:
         self.t5 = t5
         self.accelerator = accelerator
@@ -70,7 +47,7 @@ class Trainer:
         self._packed = PackedT5(t5).to(accelerator.device)
         groups = [{"params": [weight], "scale": scale} for weight, scale in _step_scales(t5)]
         self.optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.0, fused=True)
-        self._model = accelerator.prepare(self._packed)
+        self._model = self._prepare()
 
     def step(self, rows: Sequence[Row], number: int, learning_rate: float) -> float:
         """Trains on the rows of all processes, of which this one takes its share. Returns the loss a token."""
@@ -79,6 +56,7 @@ class Trainer:
         drawn = random.integers(self.t5.config.vocab_size, size=_RANDOM_CANDIDATES)
         candidates = np.unique(np.concatenate([self._vocabulary, drawn, *(row["input"] for row in rows)]))
         torch.manual_seed(int(random.integers(2**62)) + accelerator.process_index)
+        rows = with_gaps(rows, self._recipe.intent_dropout, random)
 
         # Every token counts the same, whichever micro-batch it falls into.
         weights = torch.tensor(self._task_weights, device=accelerator.device)
@@ -90,26 +68,41 @@ class Trainer:
         )
         groups = micro_batches(rows, self._recipe.micro_batch_tokens, accelerator.num_processes)
         mine = groups[accelerator.process_index :: accelerator.num_processes]
+        for each in self.optimizer.param_groups:
+            each["lr"] = learning_rate * each["scale"]
         self._model.train()
         loss = torch.zeros((), device=accelerator.device)
         for group in mine:
-            with nullcontext() if group is mine[-1] else accelerator.no_sync(self._model):
+            with self._accumulating(is_last=group is mine[-1]):
                 losses, tasks = self._model(group, torch.from_numpy(candidates).to(accelerator.device))
                 part = (losses * weights[tasks]).sum() / total
                 accelerator.backward(part * accelerator.num_processes)  # processes average their gradients
             loss += part.detach()
 
-        norm = accelerator.clip_grad_norm_(self._model.parameters(), 1.0)
-        if not torch.isfinite(norm):
+        if not self._update():
             raise InputError(
                 f"The loss or its gradient is not finite at step {number + 1}. The last good checkpoint stays. "
                 "Start again with a lower --learning-rate, or with --precision fp32."
             )
-        for each in self.optimizer.param_groups:
-            each["lr"] = learning_rate * each["scale"]
-        self.optimizer.step()
-        self.optimizer.zero_grad()
         return float(accelerator.reduce(loss, "sum"))
+
+    def forget(self) -> None:
+        """Makes the optimiser as new. In place, because ZeRO holds on to these tensors."""
+        for state in self.optimizer.state.values():
+            for tensor in state.values():
+                tensor.zero_()
+
+    def whole(self) -> AbstractContextManager[None]:
+        """Every process must enter. Within, the main process may use `t5` and `losses` alone."""
+        return nullcontext()
+
+    def save_state(self, shards: Path) -> dict[str, Any]:
+        """Every process must call this. Returns what the main one saves; any shards go into the folder `shards`."""
+        return {"model": self.t5.state_dict(), "optimizer": self.optimizer.state_dict()}
+
+    def load_state(self, state: dict[str, Any], shards: Path) -> None:
+        self.t5.load_state_dict(state["model"])
+        self.optimizer.load_state_dict(state["optimizer"])
 
     @torch.no_grad()
     def losses(self, rows: Sequence[Row]) -> dict[Task, float]:
@@ -118,3 +111,17 @@ class Trainer:
         results = [self._packed(group) for group in micro_batches(rows, self._recipe.micro_batch_tokens)]
         losses, tasks = (torch.cat(column) for column in zip(*results, strict=True))
         return {TASKS[task]: losses[tasks == task].mean().item() for task in tasks.unique().tolist()}
+
+    def _prepare(self) -> Any:
+        return self.accelerator.prepare(self._packed)
+
+    def _accumulating(self, is_last: bool) -> AbstractContextManager[None]:
+        return nullcontext() if is_last else self.accelerator.no_sync(self._model)
+
+    def _update(self) -> bool:
+        """False, with the weights unchanged, if the gradient is not finite."""
+        if not torch.isfinite(self.accelerator.clip_grad_norm_(self._model.parameters(), MAX_NORM)):
+            return False
+        self.optimizer.step()
+        self.optimizer.zero_grad()
+        return True

@@ -23,5 +23,6 @@ def recipe(tmp_path, tiny_t5, workshops):
 def rows(workshops, t5_tokenizer):
     corpus = open_corpus(workshops)
     prompter = Prompter(load_prompt_set("compact"), t5_tokenizer.backend_tokenizer, corpus.schema)
-    dialogues = generate_dialogues(corpus.schema, corpus.database, 3, 0)
-    return list(dialogue_rows(dialogues, corpus, prompter, list(Task), Tally()))[:8]
+    dialogues = generate_dialogues(corpus.schema, corpus.database, 10, 0)
+    rows = sorted(dialogue_rows(dialogues, corpus, prompter, list(Task), Tally()), key=lambda row: len({*row["tasks"]}))
+    return rows[:3] + rows[-5:]  # with the fewest tasks and with the most

@@ -14,7 +14,9 @@ QUERY = "encoder.block.0.layer.0.SelfAttention.q.weight"
 
 def recipe(data, backbone, output, **flags):
     short = {"max_steps": 3, "generated_dialogues": 10, "evaluations": 1, "dev_dialogues": 1, "adapter_rank": 2}
-    return load_recipe("pretrain", "default", {"data": [data], "backbone": str(backbone), "output": output} | short | flags)
+    return load_recipe(
+        "pretrain", "default", {"data": [data], "backbone": str(backbone), "output": output} | short | flags
+    )
 
 
 def weights(backbone):

@@ -6,7 +6,8 @@ from pptod.errors import InputError
 from pptod.training.batches import micro_batches
 from pptod.training.dataset import UNSCORED, unpack
 from pptod.training.packed import PackedT5
-from pptod.training.trainer import Trainer, make_accelerator
+from pptod.training.processes import make_accelerator
+from pptod.training.trainer import Trainer
 
 
 @pytest.mark.parametrize(
