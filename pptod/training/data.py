@@ -49,6 +49,7 @@ def prepare(
         generated=recipe.generated_dialogues,
         seed=recipe.seed,
         shots=recipe.shots,
+        dev_share=recipe.dev_share,
         excluded=[open_corpus(path) for path in recipe.exclude],
     )
     unlabelled = _unlabelled_fields(corpora)
@@ -89,7 +90,11 @@ def manifest_of(parts: Sequence[Part]) -> Manifest:
     intents = {intent for part in parts for intent in part.tally.intents} if Task.NLU in tasks else ()
     vocabulary = {token for part in parts for token in part.tally.vocabulary}
     return Manifest(
-        tasks=tasks, intents=tuple(sorted(intents)), vocabulary=tuple(sorted(vocabulary)), phrases=_phrases(parts)
+        tasks=tasks,
+        intents=tuple(sorted(intents)),
+        vocabulary=tuple(sorted(vocabulary)),
+        phrases=_phrases(parts),
+        intents_in_context=any(part.tally.intents_in_context for part in parts),
     )
 
 

@@ -44,6 +44,7 @@ class Tally:
     examples: Counter[Task] = field(default_factory=Counter)
     vocabulary: set[int] = field(default_factory=set)
     intents: set[str] = field(default_factory=set)
+    intents_in_context: bool = False  # whether one follows an earlier utterance
 
 
 def dialogue_rows(
@@ -58,6 +59,7 @@ def dialogue_rows(
         tally.dialogues += 1
         tally.turns += len(dialogue.turns)
         tally.intents.update(turn.intent for turn in dialogue.turns if turn.intent)
+        tally.intents_in_context |= any(turn.intent for turn in dialogue.turns[0 if dialogue.opening else 1 :])
         for examples in turn_examples(dialogue, corpus, prompter, tasks, asides):
             for example in examples:
                 tally.examples[example.task] += 1
