@@ -27,7 +27,7 @@ class Calibration(Strict):
 
     temperature: FiniteFloat = Field(1.0, gt=0)  # divides the log odds
     shift: FiniteFloat = 0.0  # is then added to them
-    threshold: float = Field(0.15, ge=0, le=1)
+    threshold: float = Field(0.1, ge=0, le=1)
 
 
 class Manifest(Strict):

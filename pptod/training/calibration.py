@@ -9,12 +9,15 @@ from pptod.assistant.intents import Intents, confidences
 from pptod.checkpoint import Calibration, Manifest
 from pptod.corpora import OUT_OF_SCOPE
 from pptod.decoding import Decoder
-from pptod.dialogue import Task
+from pptod.dialogue import Dialogue, Task
 from pptod.prompting import Prompt
 from pptod.training.data import Part
+from pptod.training.dataset import TASKS, labelled_tasks, unpack
 from pptod.training.examples import turn_examples
 
 _BATCH = 64
+_TRAINED_SAMPLE = 128
+_MARGIN = 0.25  # the share of the lowest confidence seen at which a threshold lies, when little has been seen
 _LEAST_OUT_OF_SCOPE = 10
 # Corpora hold few out-of-scope examples, which a threshold would then all but ignore.
 _LEAST_OUT_OF_SCOPE_SHARE = 0.1
@@ -23,24 +26,34 @@ _SHIFTS = np.linspace(-4, 4, 41)
 
 
 def calibrate(manifest: Manifest, decoder: Decoder, parts: Sequence[Part], dev_dialogues: int) -> Manifest:
-    """The manifest, fitted to the first `dev_dialogues` of each corpus. With no labelled turn it stays as it is."""
+    """The manifest, fitted to the first `dev_dialogues` of each corpus."""
     if not manifest.intents:
         return manifest
-    answers: list[tuple[str, float, str]] = []
+
+    def guesses(part: Part, prompts: Iterator[Prompt]) -> Iterator[tuple[str, float]]:
+        intents = Intents(part.prompter, manifest)
+        while batch := list(islice(prompts, _BATCH)):
+            memories = decoder.encode([prompt.input for prompt in batch])
+            yield from map(intents.likeliest, decoder.decode(list(map(intents.request, batch, memories))))
+
+    answers = []
     for part in parts:
-        intents, turns = Intents(part.prompter, manifest), _labelled_prompts(part, dev_dialogues)
-        while batch := list(islice(turns, _BATCH)):
-            prompts, labels = zip(*batch, strict=True)
-            memories = decoder.encode([prompt.input for prompt in prompts])
-            outputs = decoder.decode(list(map(intents.request, prompts, memories)))
-            answers += [(*intents.likeliest(output), label) for output, label in zip(outputs, labels, strict=True)]
-    return manifest.model_copy(update={"calibration": fit(answers)})
+        dev = part.dev[:dev_dialogues]
+        labels = [turn.intent for dialogue in dev for turn in dialogue.turns if turn.intent is not None]
+        answers += [
+            (*guess, label) for guess, label in zip(guesses(part, _dev_prompts(part, dev)), labels, strict=True)
+        ]
+    if answers:
+        return manifest.model_copy(update={"calibration": fit(answers)})
+    # A briefly trained model doubts even the texts that it has seen, and the usual threshold would refuse most others.
+    seen = (guess for part in parts for guess in guesses(part, _trained_prompts(part)))
+    least = min((probability for label, probability in seen if label != OUT_OF_SCOPE), default=1.0)
+    threshold = min(Calibration().threshold, _MARGIN * least)
+    return manifest.model_copy(update={"calibration": Calibration(threshold=threshold)})
 
 
 def fit(answers: Sequence[tuple[str, float, str]]) -> Calibration:
     """From each dev turn's predicted label, its uncalibrated probability and its true label."""
-    if not answers:
-        return Calibration()
     predicted, probabilities, labels = map(np.array, zip(*answers, strict=True))
     answered, strays = predicted != OUT_OF_SCOPE, labels == OUT_OF_SCOPE
     right = answered & (predicted == labels)
@@ -51,19 +64,28 @@ def fit(answers: Sequence[tuple[str, float, str]]) -> Calibration:
     if strays.sum() < _LEAST_OUT_OF_SCOPE:
         # Nothing shows what a refusal gains, so it must cost next to nothing: it starts below every right answer,
         # and the fewer of those there are, the further below.
-        threshold = min(0.5, sureness[right].min() * max(0.25, right.sum() / (right.sum() + 200)))
+        threshold = min(0.5, sureness[right].min() * max(_MARGIN, right.sum() / (right.sum() + 200)))
     else:
         weight = max(1, _LEAST_OUT_OF_SCOPE_SHARE / (1 - _LEAST_OUT_OF_SCOPE_SHARE) * (~strays).sum() / strays.sum())
         threshold = _best_threshold(sureness[answered], (weight * strays - right)[answered])
     return scaling.model_copy(update={"threshold": float(threshold)})
 
 
-def _labelled_prompts(part: Part, dev_dialogues: int) -> Iterator[tuple[Prompt, str]]:
-    """Earlier states are the labelled ones, so that the tracker need not run."""
-    for dialogue in part.dev[:dev_dialogues]:
-        labels = [turn.intent for turn in dialogue.turns if turn.intent is not None]
-        turns = turn_examples(dialogue, part.corpus, part.prompter, [Task.NLU]) if labels else ()
-        yield from zip((example.prompt for examples in turns for example in examples), labels, strict=True)
+def _dev_prompts(part: Part, dev: Sequence[Dialogue]) -> Iterator[Prompt]:
+    """Of the turns with an intent. Earlier states are the labelled ones, so that the tracker need not run."""
+    for dialogue in dev:
+        if any(turn.intent is not None for turn in dialogue.turns):
+            for examples in turn_examples(dialogue, part.corpus, part.prompter, [Task.NLU]):
+                yield from (example.prompt for example in examples)
+
+
+def _trained_prompts(part: Part) -> Iterator[Prompt]:
+    """An even sample of those with an intent."""
+    places = np.flatnonzero(labelled_tasks(part.rows)[:, TASKS.index(Task.NLU)])
+    for row in part.rows.select(places[:: 1 + len(places) // _TRAINED_SAMPLE]):
+        for task, start, target in unpack(row):
+            if task == Task.NLU:
+                yield Prompt(tuple(row["input"]), tuple(start), stop=target[-1], limit=len(target))
 
 
 def _fit_scaling(probabilities: np.ndarray, right: np.ndarray) -> Calibration:

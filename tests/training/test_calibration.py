@@ -1,16 +1,19 @@
+import json
 import math
 import random
 from types import SimpleNamespace
 
 import pytest
 
-from pptod.checkpoint import Calibration, Manifest
+from pptod.checkpoint import Calibration, Manifest, read_checkpoint
+from pptod.cli import main
 from pptod.corpora import OUT_OF_SCOPE, Corpus
 from pptod.decoding import Output
-from pptod.dialogue import Dialogue, Turn
+from pptod.dialogue import Dialogue, Task, Turn
 from pptod.prompting import Prompter, load_prompt_set
 from pptod.schema import Schema
 from pptod.training.calibration import calibrate, fit
+from pptod.training.dataset import Tally, dialogue_rows, store
 
 
 def confidence(probability, calibration):
@@ -66,22 +69,57 @@ def test_rare_out_of_scope_examples_still_weigh_a_tenth():
     assert confidence(0.6, fitted) < fitted.threshold < confidence(0.99, fitted)
 
 
-@pytest.mark.parametrize("dev", [[], answers(0.5, wrong=50)])
-def test_too_little_to_go_by_keeps_the_defaults(dev):
-    assert fit(dev) == Calibration()
+def test_no_right_answer_to_go_by_keeps_the_defaults():
+    assert fit(answers(0.5, wrong=50)) == Calibration()
 
 
-def test_each_dev_turn_is_paired_with_its_own_label(t5_tokenizer):
+@pytest.fixture
+def calibrated(t5_tokenizer, tmp_path):
+    """Calibrates a model that always says "hire", and is sure of it unless the text says otherwise."""
     prompter = Prompter(load_prompt_set("compact"), t5_tokenizer.backend_tokenizer, Schema())
-    manifest = Manifest(tasks=["nlu"], intents=("hire", "return"), vocabulary=())
+    corpus, hire = Corpus("bikes", Schema(), {}), list(prompter.intent_target("hire"))
+
+    def run(train, dev, unsure):
+        rows = store(dialogue_rows(train, corpus, prompter, [Task.NLU], Tally()), tmp_path)
+        part = SimpleNamespace(prompter=prompter, corpus=corpus, rows=rows, dev=dev)
+        decoder = SimpleNamespace(
+            encode=lambda inputs: t5_tokenizer.batch_decode(list(map(list, inputs))),
+            decode=lambda requests: [Output(hire, unsure if "unsure" in each.memory else 0.99) for each in requests],
+        )
+        manifest = Manifest(tasks=["nlu"], intents=("hire", "return"), vocabulary=())
+        return calibrate(manifest, decoder, [part], len(dev)).calibration
+
+    return run
+
+
+def test_each_dev_turn_is_paired_with_its_own_label(calibrated):
     turns = (Turn("hello"), Turn("sure", intent="hire"), Turn("unsure", intent=OUT_OF_SCOPE))
     dev = [Dialogue(str(number), turns) for number in range(50)]
-    part = SimpleNamespace(prompter=prompter, corpus=Corpus("bikes", Schema(), {}), dev=dev)
-    hire = list(prompter.intent_target("hire"))
-    decoder = SimpleNamespace(
-        encode=lambda inputs: t5_tokenizer.batch_decode(list(map(list, inputs))),
-        decode=lambda requests: [Output(hire, 0.8 if "unsure" in each.memory else 0.99) for each in requests],
-    )
-    fitted = calibrate(manifest, decoder, [part], 50).calibration
+    fitted = calibrated(dev, dev, unsure=0.8)
     assert confidence(0.8, fitted) < fitted.threshold < confidence(0.99, fitted)
-    assert calibrate(manifest, decoder, [part], 0) == manifest
+
+
+@pytest.mark.parametrize(("unsure", "threshold"), [(0.9, 0.1), (0.04, 0.01)])
+def test_without_dev_labels_the_threshold_stays_well_below_the_training_texts(calibrated, unsure, threshold):
+    train = [Dialogue(text, (Turn(text, intent="hire"),)) for text in ("sure", "unsure")]
+    assert calibrated(train, [], unsure) == Calibration(threshold=threshold)
+
+
+def test_a_table_of_intents_gives_a_calibrated_model_that_is_scored_as_it_serves(tiny_t5, tmp_path, capsys):
+    data, model = tmp_path / "data", tmp_path / "model"
+    data.mkdir()
+    wordings = {"Hire_bike": "rent a bike for", "flat tyre": "my tyre burst after", "oos": "will it rain in"}
+    for split, days in {"train": range(40), "dev": range(40, 52), "test": range(52, 56)}.items():
+        lines = [f"{words} {day} days,{label}" for day in days for label, words in wordings.items()]
+        (data / f"{split}.csv").write_text("\n".join(["text,label", *lines]))
+    flags = "--recipe banking77 --max-steps 60 --batch-size 8 --learning-rate 0.05"
+    assert main(["finetune", f"--data={data}", f"--backbone={tiny_t5}", f"--output={model}", *flags.split()]) == 0
+    manifest = read_checkpoint(model).manifest
+    assert manifest.calibration != Calibration()
+    assert not manifest.intents_in_context
+
+    capsys.readouterr()
+    assert main(["evaluate", str(model), str(data), "--json"]) == 0
+    scores = json.loads(capsys.readouterr().out)
+    assert (scores["intent_accuracy"], scores["out_of_scope_recall"]) == (100, 100)
+    assert scores["intent_calibration_error"] < 20
