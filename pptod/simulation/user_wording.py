@@ -134,6 +134,8 @@ class Draft:
                 return ""
             case "alone" if self._is_only_domain:
                 return ""
+            case "untimed" if all(slot.type != SlotType.TIME for slot in catalogue.domain.tracked.values()):
+                return ""
             case "clauses" if values:
                 return self._clauses(values, act)
             case "values" if len(values) > 1:
@@ -172,7 +174,11 @@ class Draft:
         tried.sort(key=lambda slot: slot == subject)
         before = {slot: text for slot in tried if (text := self._phrase("before", slot, values[slot], act))}
         noun = self._catalogue.thing
-        if subject in before and (needs_no_noun or rng.random() < 0.3) and rng.random() < 0.5:
+        # The plural of an unknown value could not be traced back to it.
+        may_lead = subject in before and (
+            not plural or values[subject] in self._catalogue.attributes[subject].vocabulary
+        )
+        if may_lead and (needs_no_noun or rng.random() < 0.3) and rng.random() < 0.5:
             noun = ""  # the value itself may be one: "a kayak", "a dentist"
         elif needs_no_noun and rng.random() < 0.2:
             noun = phrasebook().expand("<place>", rng)

@@ -44,7 +44,7 @@ kinds:
     values: [monday, tuesday, wednesday, thursday, friday, saturday, sunday]
     phrases:
       before: ["{value}"]
-      after: ["on {value}", "on {value}", "on {value}", "(on a|for|this|next) {value}", "(on |){value}( morning| evening| night|)",
+      after: ["on {value}", "on {value}", "on {value}", "(on a|for|this|next) {value}", "(on |){value}({untimed} (morning|evening|night)||)",
               "(starting( on| from|)|from|beginning|leaving( on|)|arriving( on|)) {value}"]
       clause: ["(I'm|we're) (only |)free on {value}", "{value} (works|suits me|is best)", "I can (only |)(do|make) {value}",
                "<me> (going|coming|travel(l|)ing|leaving|arriving|there) (on |){value}", "<wantto> (go|come|leave|travel|start) (on |){value}"]

@@ -9,6 +9,7 @@
 #   questions two `question`s                          values    each value bare, in a row
 #   first, second    values that are only mentioned    former    the first of them as a detail
 #   unnamed   nothing, and only if no row is named     alone     nothing, and only if the schema has one domain
+#   untimed   nothing, and only if no slot holds a time, which "Friday night" might contradict
 user:
   search:
     - "<want> {wish}<please>"
