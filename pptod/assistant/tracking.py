@@ -102,12 +102,12 @@ def _name_change(
         return {}
     wishes = constraints(domain, session.state.get(name, {}))
     if domain.key in wishes:
-        rows = database.lookup(name, {domain.key: wishes[domain.key]}, limit=1).rows
         new = {slot: value for slot, value in wishes.items() if slot in changed}
+        rows = database.lookup(name, {**new, domain.key: wishes[domain.key]}, limit=1).rows
         if Move.ANOTHER in moves or (new and not (rows and database.fits(name, rows[0], new))):
             return {domain.key: None}
     elif Move.BOOK in moves and Move.ANOTHER not in moves and (mentioned := session.thread(name).mentioned):
-        rows = database.lookup(name, {domain.key: mentioned}, limit=1).rows
+        rows = database.lookup(name, {**wishes, domain.key: mentioned}, limit=1).rows
         if rows and database.fits(name, rows[0], wishes):
             return {domain.key: mentioned}
     return {}

@@ -1,6 +1,6 @@
 """Everyday words for one thing, which no schema should have to list."""
 
-from pptod.database.english import plain
+from pptod.dialogue import fold
 
 _GROUPS = (
     "cheap, inexpensive, affordable, budget, economical, low-cost, cheaply priced, low priced",
@@ -16,9 +16,9 @@ _GROUPS = (
     "beginner, beginners, novice",
     "children, kids",
 )
-_BY_WORD = {word: words for group in _GROUPS for words in [tuple(group.split(", "))] for word in words}
+_BY_WORD = {fold(word): words for group in _GROUPS for words in [tuple(group.split(", "))] for word in words}
 
 
 def everyday_synonyms(text: str) -> tuple[str, ...]:
     """The ways of saying `text`, itself among them, or none."""
-    return _BY_WORD.get(plain(text), ())
+    return _BY_WORD.get(fold(text), ())

@@ -32,7 +32,9 @@ def test_what_the_tokenizer_loses_comes_back(talk):
 def test_an_unknown_name_matches_nothing(talk):
     turn = talk("Is there a Blue Anchor?", "inn: name = blue anchor | |", "[name] is in the [area]. Shall I book it?")
     assert (turn.matches, turn.entity) == (0, None)
-    assert turn.response == "I'm sorry, I found nothing that matches. Would you like to try something else?"
+    assert turn.response == (
+        "I looked for name: Blue Anchor. I'm sorry, I found nothing that matches. Would you like to try something else?"
+    )
 
 
 def test_a_named_row_overrides_constraints_and_a_later_conflict_drops_it(talk):
@@ -50,10 +52,10 @@ def test_booking_the_row_on_offer_puts_its_name_into_the_state(talk):
 
 def test_another_one_offers_each_row_once(talk):
     offer = "How about [name]?"
-    assert talk("North", "inn: area = north | |", offer).response == "I found 2 matches. How about Copper Kettle?"
+    assert talk("North", "inn: area = north | |", offer).response.endswith("2 matches. How about Copper Kettle?")
     assert talk("Another one?", "inn: | | another", offer).response == "How about Gull House?"
     assert talk("Parking?", "inn: | parking |").entity["name"] == "Gull House"
-    assert talk("Another one?", "inn: | | another", offer).response.startswith("I'm sorry, there is no other match.")
+    assert "there is no other match" in talk("Another one?", "inn: | | another", offer).response
 
 
 @pytest.mark.parametrize(
@@ -161,3 +163,28 @@ def test_a_plain_dontcare_does_not_rest_on_the_tracker(talk, text):
 )
 def test_a_time_is_the_one_that_was_said(talk, text, decoded, time):
     assert talk(text, f"inn: time = {decoded} | |").state == {"inn": {"time": time}}
+
+
+def test_a_figure_in_a_reply_is_not_taken_for_a_row_of_that_name(talk):
+    talk.use([{"name": "7", "area": "north", "phone": "12"}, {"name": "12", "area": "north"}])
+    talk("North", "inn: area = north | |", "How about [name]?")
+    assert talk("Its phone?", "inn: | phone |").response == "The phone number is 12."
+    assert talk("Book it").state["inn"]["name"] == "7"
+
+
+def test_the_other_wishes_choose_among_rows_of_one_name(talk):
+    talk.use([{"name": "Gull House", "area": area, "price": "9"} for area in ("north", "south")])
+    turn = talk("Gull House in the south, under 5", "inn: name = gull house; area = south; price = 5 | |")
+    assert (turn.matches, turn.entity["area"]) == (1, "south")
+
+
+def test_a_name_that_rows_share_stays_while_one_of_them_fits(talk):
+    talk.use([*talk.rows, talk.rows[1] | {"area": "south"}])
+    talk("Gull House", "inn: name = gull house | |")
+    assert talk("The one in the south", "inn: area = south | |").state["inn"] == {"name": "Gull House", "area": "south"}
+
+
+def test_an_everyday_synonym_supports_a_value_and_other_words_do_not(talk):
+    talk.use([talk.rows[0] | {"area": "centre"}])
+    assert talk("Somewhere quiet", "inn: area = centre | |").state == {}
+    assert talk("Downtown", "inn: area = centre | |").state == {"inn": {"area": "centre"}}
