@@ -4,6 +4,7 @@
 
 A finished training is not repeated. Flags that are not listed here go to `pptod finetune`.
 `--develop` takes MultiWOZ's train split and services of SGD's train split, so that the scored ones stay unseen.
+Give it an output folder of its own.
 """
 
 import argparse
@@ -38,13 +39,14 @@ def main() -> None:
     parser.add_argument("--simulated", type=int, default=250, help="dialogues for each MultiWOZ domain")
     arguments, flags = parser.parse_known_args()
     os.environ["PPTOD_NOW"] = SGD_TODAY
-    multiwoz, sgd_split = arguments.data / "multiwoz21-899", "train" if arguments.develop else "dev"
+    multiwoz = arguments.data / "multiwoz21-899"
+    multiwoz_split, sgd_split = ("train", "train") if arguments.develop else ("test", "dev")
 
-    print("| Domain | Training minutes | Dialogues | Turns | Joint goal accuracy | Simulated success | Faults |")
-    print("|---" * 7 + "|")
+    print("| Domain | Minutes | Dialogues | Turns | Joint goal accuracy | Simulated success | Real wordings | Faults |")
+    print("|---" * 8 + "|")
     for name in arguments.domains or (*MULTIWOZ, *SGD[sgd_split]):
         if name in MULTIWOZ:
-            domain = multiwoz_domain(open_corpus(multiwoz), name, "train" if arguments.develop else "test")
+            domain = multiwoz_domain(open_corpus(multiwoz), name, multiwoz_split)
         else:
             domain = sgd_domain(arguments.data / "sgd" / sgd_split, name)
         folder = arguments.output / name
@@ -54,9 +56,10 @@ def main() -> None:
         trained = _once(folder / "training.json", "finetune", "--data", folder / "domain", "--output", model, *flags)
         row = [name, trained["minutes"], *_score(domain, model, arguments.limit, folder / "errors.jsonl")]
         if name in MULTIWOZ and arguments.simulated:
-            options = ("--dialogues", arguments.simulated, "--wordings", multiwoz, "--report", folder / "report.html")
+            options = ("--dialogues", arguments.simulated, "--report", folder / "report.html")
+            options += ("--wordings", multiwoz, "--wordings-split", multiwoz_split)
             simulated = _once(folder / "simulation.json", "simulate", model, *options)
-            row += [simulated["success"], sum(simulated[fault] for fault in FAULTS)]
+            row += [simulated["success"], simulated["real_wordings"], sum(simulated[fault] for fault in FAULTS)]
         print(f"| {' | '.join(map(str, row))} |", flush=True)
 
 

@@ -24,8 +24,9 @@ from pptod.decoding.onnx_runner import thread_count
 from pptod.training.backbone import load_model, load_tokenizer
 from pptod.training.dataset import pack
 from pptod.training.examples import Example
+from pptod.training.processes import make_accelerator
 from pptod.training.recipe import Recipe
-from pptod.training.trainer import Trainer, make_accelerator
+from pptod.training.trainer import Trainer
 
 BATCH = 16
 Turns = Sequence[Sequence[Example]]
