@@ -1,6 +1,10 @@
 """How many processors there are to use."""
 
 import os
+from contextvars import ContextVar
+
+ONE_THREAD = ContextVar("one_thread", default=False)
+"""Set by a caller whose other threads keep the other processors busy."""
 
 
 def core_count() -> int:

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 import onnxruntime
 
-from pptod.cores import core_count
+from pptod.cores import ONE_THREAD, core_count
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -25,6 +25,8 @@ class Runner:
         self._pool = ThreadPoolExecutor(self._threads)
 
     def map(self, run: Callable[[onnxruntime.InferenceSession, Job], Result], jobs: Sequence[Job]) -> list[Result]:
+        if self._threads > 1 and ONE_THREAD.get():
+            return [run(self._single, job) for job in jobs]
         if 1 < self._threads <= len(jobs):
             return list(self._pool.map(partial(run, self._single), jobs))
         return [run(self._shared, job) for job in jobs]

@@ -21,6 +21,7 @@ from pptod.serving.settings import Settings
 from pptod.serving.store import ConversationStore
 
 _PAGE = Path(__file__).with_name("page")
+_NOT_JSON = "The body must be a JSON object in UTF-8, sent with `Content-Type: application/json`."
 
 _log = logging.getLogger(__name__)
 
@@ -36,7 +37,7 @@ def create_app(assistant: Assistant, store: Store, settings: Settings, token: st
         redoc_url=None,
         lifespan=lambda _: chores.running(conversations, settings),
         generate_unique_id_function=lambda route: route.name,
-        exception_handlers={Refusal: _refuse, RequestValidationError: _refuse_invalid},
+        exception_handlers={Refusal: _refuse, RequestValidationError: _refuse_invalid, 400: _refuse_unreadable},
     )
     app.state.conversations = conversations
     app.state.metrics = metrics
@@ -61,11 +62,16 @@ async def _refuse(_: Request, refusal: Refusal) -> Response:
     return refusal.response()
 
 
+async def _refuse_unreadable(*_: object) -> Response:
+    """FastAPI's own answer to bytes that it cannot decode is a 400 that names no mend."""
+    return Invalid(_NOT_JSON).response()
+
+
 async def _refuse_invalid(_: Request, error: RequestValidationError) -> Response:
     """The first fault and its place, without the input, which FastAPI would send back whole."""
     fault = error.errors()[0]
     if fault["type"] == "json_invalid" or fault["loc"] == ("body",):
-        return Invalid("The body must be a JSON object, sent with `Content-Type: application/json`.").response()
+        return Invalid(_NOT_JSON).response()
     if fault["loc"] == ("body", "text") and fault["type"] == "string_pattern_mismatch":
         return Invalid("The message is empty. Type something.").response()
     return Invalid(f"At {'.'.join(map(str, fault['loc']))}: {fault['msg']}.").response()

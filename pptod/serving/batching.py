@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
+from pptod.cores import ONE_THREAD
 from pptod.database import DatabaseUnavailable
 from pptod.serving.metrics import Metrics
 from pptod.serving.settings import Settings
@@ -30,6 +31,7 @@ class Batcher:
         self._waiting: list[_Job] = []
         self._arrival = asyncio.Event()
         self._last_size = 0
+        self._running = 0
 
     async def submit(self, step: Callable[[Sequence[Item]], Sequence[Answer]], item: Item) -> Answer:
         job = _Job(step, item, asyncio.get_running_loop().create_future())
@@ -48,7 +50,9 @@ class Batcher:
                 if jobs := self._take():
                     self._last_size = len(jobs)
                     self._metrics.batches.labels(jobs[0].step.__name__).observe(len(jobs))
+                    self._running += 1
                     await self._run(jobs, thread)
+                    self._running -= 1
 
     def _take(self) -> list[_Job]:
         jobs = [job for job in self._waiting if job.step == self._waiting[0].step][: self._settings.batch_size]
@@ -58,8 +62,14 @@ class Batcher:
         return jobs
 
     async def _run(self, jobs: Sequence[_Job], thread: ThreadPoolExecutor) -> None:
+        is_split = self._settings.split_cores and (self._running > 1 or bool(self._waiting))
+
+        def run() -> Sequence[Any]:
+            ONE_THREAD.set(is_split)
+            return jobs[0].step([job.item for job in jobs])
+
         try:
-            answers = await asyncio.wrap_future(thread.submit(jobs[0].step, [job.item for job in jobs]))
+            answers = await asyncio.wrap_future(thread.submit(run))
         except Exception as error:
             # Each is tried alone, so that one conversation's fault is not its neighbours'.
             for job in jobs:

@@ -16,3 +16,4 @@ class Settings(Strict):
     batch_size: int = Field(16, ge=1, description="the most turns that the model takes at once")
     batch_wait_ms: float = Field(5, ge=0, le=1000, description="how long a busy server waits for a batch to fill")
     model_workers: int = Field(2, ge=1, le=256, description="how many batches may run side by side")
+    split_cores: bool = Field(False, description="whether batches that run side by side get one thread each: yes or no")

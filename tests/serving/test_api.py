@@ -186,6 +186,7 @@ def test_finetune_reads_the_export_and_finds_only_staffs_labels(server, monkeypa
         (b'{"text": "a\\ud800"}', 422, "nicode"),
         (b'{"text": "a", "\\ud800": NaN}', 422, ""),
         (b'{"text": ', 422, "JSON"),
+        ('{"text": "Zoë"}'.encode("latin-1"), 422, "UTF-8"),
         (b"", 422, "JSON"),
         (json.dumps({"text": "a" * 4001}), 413, "4,000"),
     ],

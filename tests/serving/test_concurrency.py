@@ -6,6 +6,7 @@ from collections import Counter
 import sqlalchemy
 
 from pptod.assistant import Assistant
+from pptod.cores import ONE_THREAD
 
 from .conftest import until
 
@@ -47,6 +48,25 @@ def test_one_client_never_waits_for_a_batch_to_fill(serve, monkeypatch):
     for _ in range(5):
         server.say("a", "The north")
     assert 0.123 not in waits
+
+
+def test_only_batches_that_run_side_by_side_are_kept_to_one_thread(serve, pool):
+    server, kept = serve(split_cores=True), {}
+    understand = server.model.understand
+
+    def note(contexts, memories):
+        kept[contexts[0].history[-1]] = ONE_THREAD.get()
+        return understand(contexts, memories)
+
+    server.model.understand = note
+    server.model.gate.clear()
+    answers = []
+    for text in ("first", "beside it"):
+        answers.append(pool.submit(server.send, text, text))
+        until(lambda: len(kept) == len(answers))
+    release(server, answers)
+    server.say("a", "alone")
+    assert kept == {"first": False, "beside it": True, "alone": False}
 
 
 def test_a_turn_that_fails_spares_its_batch(serve, pool):
