@@ -31,6 +31,7 @@ RESPONSES = {
     "anything_else": Response("What else can I do for you?"),
     "goodbye": Response("You're welcome. Goodbye!"),
     # Searches and questions about a row.
+    "searched": Response("I looked for [search]."),
     "found": Response("I found [count] matches."),
     "offer": Response("I have [row].", ("row",)),
     "one_of_them": Response("One is [row].", ("row",)),
@@ -51,10 +52,13 @@ RESPONSES = {
     "not_before": Response("I'm sorry, the [label] cannot be before [min].", may_use=("value",)),
     "not_after": Response("I'm sorry, the [label] cannot be after [max].", may_use=("value",)),
     # Bookings.
+    "invite": Response("Would you like to book it?"),
     "confirm": Response("Shall I book [booking]?", (BOOKING,)),
     "confirm_another": Response("Shall I book [booking] as well?", (BOOKING,)),
     "confirm_change": Response("Shall I change your booking of [earlier] to [booking]?", (BOOKING,)),
     "confirm_cancel": Response("Shall I cancel the booking of [booking]?", (BOOKING,)),
+    "yes_or_no": Response("Please answer yes or no, or say what should be different."),
+    "row_changed": Response("The details are different now."),
     "booked": Response("Booked: [booking].", may_use=("reference",)),
     "changed": Response("Changed to: [booking].", may_use=("reference",)),
     "cancelled": Response("Cancelled: [booking]."),
@@ -73,11 +77,16 @@ RESPONSES = {
     "cancel_unknown": Response("I do not know yet whether [booking] was cancelled. Shall I try again?", (BOOKING,)),
     "stands": Response("Your earlier booking of [booking] stands."),
     "may_stand": Response("Your earlier booking of [booking] may have gone through."),
+    "was_cancelled": Response("Your earlier booking of [booking] has been cancelled."),
+    "not_yet": Response("I have not booked it yet."),
     "not_booked": Response("All right, I have not booked it. What would you like to change?"),
     "nothing_more": Response("All right, I will book nothing more."),
     "not_changed": Response("All right, I will not change it."),
     "not_cancelled": Response("All right, I will not cancel it."),
-    "nothing_to_cancel": Response("There is no booking to cancel."),
+    "nothing_to_cancel": Response(
+        "There is no booking to cancel in this conversation. For an earlier one, please ask our staff."
+    ),
+    "no_booking": Response("There is no booking in this conversation. For an earlier one, please ask our staff."),
 }
 _BY_SLOT = ("request", "answer", "answer_yes", "answer_no", "answer_unknown")  # `request.people` is for one slot
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from pptod.assistant import wording
+from pptod.assistant.cues import changes_own_booking
 from pptod.assistant.limits import Breach, in_the_past
 from pptod.assistant.reply import Reply
 from pptod.assistant.search import Search
@@ -28,10 +29,15 @@ def aside(
     if Move.RESTART in heard.moves and not session.state:
         return Reply([say(domain, "restarted")], _ACT)
     if found.is_last:
-        return Reply([say(domain, "no_other"), say(domain, "try_again")], _ACT)
+        searched = wording.searched(domain, session.state.get(session.topic, {}))
+        return Reply([*searched, say(domain, "no_other"), say(domain, "try_again")], _ACT)
+    thread = session.thread(session.topic)
+    is_begun = thread.wanted or (session.state.get(session.topic, {}).keys() & domain.book) - heard.changes.keys()
+    if domain.confirm and not (is_begun or session.standing()) and changes_own_booking(session.history[-1]):
+        # Booking the new values would leave the customer with two.
+        return Reply([say(domain, "no_booking")], _ACT)
     if text := wording.for_moves(heard.moves, database.schema, session.topic):
         return Reply([fill(text, {})], _ACT, is_at_a_loss=True)
-    thread = session.thread(session.topic)
     is_booking = Move.BOOK in heard.moves or (thread.wanted and not heard.moves & {Move.NO, Move.CANCEL})
     if is_booking and found.row and found.is_settled:
         for breach in in_the_past(domain, found.row, database.now(session.topic)):

@@ -17,7 +17,9 @@ def booking_reply(action: Action, evidence: Evidence, session: Session) -> Reply
         return _outcome(action.tried, schema.domains[action.tried.booking.domain], session)
     if action.question:
         question = _question(action.question, schema, session)
-        return Reply([*answers(evidence, owed_slots(evidence)), *question], "confirm")
+        told = [*answers(evidence, owed_slots(evidence)), *_changed_cells(action, evidence)]
+        is_repeated = not told and action.unanswered == action.question
+        return Reply([*([say(domain, "yes_or_no")] if is_repeated else told), *question], "confirm", is_repeated)
     # A user who backs out of one booking may think that the last is gone.
     reminders = [wording.reminder(each.booking, each.outcome, domain) for each in session.standing(session.topic)[-1:]]
     if action.is_unchanged:
@@ -29,6 +31,16 @@ def booking_reply(action: Action, evidence: Evidence, session: Session) -> Reply
     if action.dropped == "cancel":
         return Reply([say(domain, "not_cancelled" if session.standing() else "nothing_to_cancel")], "reqmore")
     return None
+
+
+def _changed_cells(action: Action, evidence: Evidence) -> list[wording.Sentence]:
+    """Why a question that reads the same is asked again."""
+    domain, old = evidence.domain, action.unanswered and action.unanswered.booking.row
+    new = action.question and action.question.booking.row
+    if not old or not new or old == new or old.get(domain.key or "") != new[domain.key or ""]:
+        return []
+    changed = [slot for slot in domain.columns if old.get(slot) != new.get(slot)]
+    return [say(domain, "row_changed"), *answers(evidence, changed)]
 
 
 def _question(question: Question, schema: Schema, session: Session) -> list[wording.Sentence]:

@@ -3,30 +3,13 @@
 import re
 from dataclasses import replace
 
+from pptod.assistant.assent import is_plain_no, is_plain_yes, opens_with_yes
 from pptod.assistant.session import Attempt, Question, Session
 from pptod.assistant.slot_words import features_of, spoken_of
-from pptod.dialogue import DONTCARE, Move, Update, fold, words
+from pptod.dialogue import DONTCARE, REFERENCE, Move, Update, fold, words
 from pptod.prompting import plain
 from pptod.schema import Schema
 
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(re.findall(r"[a-z0-9]+", text.replace("'", "")))
-
-
-_ASSENT = _words(
-    "yes yeah yep yup aye sure ok okay alright right correct exactly absolutely definitely certainly confirm confirmed "
-    "agreed ahead proceed perfect great good fine lovely brilliant excellent wonderful do spot go"
-)
-_REFUSAL = _words("no nope nah not dont never stop")
-_COURTESY = _words(
-    "please thanks thank you very much so a lot cheers that thats this it its is all everything looks sounds seems "
-    "works to me for us on and then lets would be of indeed now just i want the one details are bye"
-)
-# People often leave the question mark out.
-_QUESTION = re.compile(r"\?|\b(?:is|are|would) (?:it|that|this|the|you|everything|all the)\b|\bdo (?:i|you)\b")
-_VERBS = {"book": _words("book reserve"), "change": _words("change move"), "cancel": _words("cancel")}
-_RETRY = _words("try again retry")
 _WHOLE_MESSAGES = {
     move: re.compile(rf"(?:(?:ok|okay|yes|great|please)\W+)*(?:{phrase})(?:\W+(?:please|then))?\W*")
     for move, phrase in {
@@ -61,6 +44,15 @@ _EARLIER = re.compile(
     r"(?:my|the|our) (?:first|earlier|existing|previous|original|old)\b"
 )
 _AS_WELL = re.compile(r"\b(?:also|as well|again)\b|\btoo\W*$")
+_CHANGE_MINE = re.compile(rf"\b(?:change|move|reschedule|update|amend|modify) (?:my|our) {_A_BOOKING}")
+_IS_IT_BOOKED = re.compile(
+    rf"(?:(?:so|and|ok|sorry)\W+)*(?:is|was|has|did|have|am|are) (?:it|that|i|we|you|(?:my|the|our) {_A_BOOKING})"
+    r"(?: been| now| all)? (?:booked|book it|reserved|confirmed|go through|gone through)(?: it| in| now| yet| then)*\W*"
+)
+_INVITATION = re.compile(
+    r"(?:^|[.?!] )(?:would you like|do you want|shall i|should i)(?: me)?(?: to)? (?:book|reserve)"
+    r"(?:(?! or )[^.?!])*\?$"
+)
 
 
 def reread(update: Update, session: Session, asked: Question | None, schema: Schema) -> Update:
@@ -69,12 +61,13 @@ def reread(update: Update, session: Session, asked: Question | None, schema: Sch
     text, moves = plain(message).lower(), update.moves or ()
     if _PERSON.search(text):
         return Update(session.topic, moves=(Move.HUMAN,))
-    if asked and is_plain_yes(message, asked) and Move.NO not in moves:
-        return Update(asked.booking.domain, moves=(Move.YES,))
-    if asked and _words(text) & _REFUSAL and _words(text) <= _REFUSAL | _COURTESY | _ASSENT | _VERBS[asked.action]:
-        return Update(asked.booking.domain, moves=(Move.NO,))
-    if asked and asked.action != "cancel" and (means_earlier(message) or wants_both(message, asked.booking.domain)):
-        return Update(asked.booking.domain, update.changes, moves=(Move.BOOK,))
+    if asked and (answer := _answer(update, message, asked)):
+        return answer
+    if not asked and _takes_up_offer(session, schema):
+        return Update(session.topic, update.changes, moves=(Move.BOOK,))
+    if asks_if_booked(message):
+        meant = None if session.thread(session.topic).wanted else booking_meant(session, schema)
+        return Update(meant.booking.domain, asked=(REFERENCE,)) if meant else Update(session.topic)
     if _NOT_CHANGE.search(text) and session.thread(session.topic).changing and not any(update.changes.values()):
         return Update(session.topic, moves=(Move.NO,))
     if _NOT_CANCEL.search(text):
@@ -90,7 +83,33 @@ def reread(update: Update, session: Session, asked: Question | None, schema: Sch
     for move, pattern in _WHOLE_MESSAGES.items():
         if pattern.fullmatch(text):
             return Update("" if move == Move.RESTART else session.topic, moves=(move,))
+    if not update.domain and session.thread(session.topic).wanted and Move.RESTART not in moves:
+        update = replace(update, domain=session.topic)  # else the booking would be left half made
     return _with_plain_wishes(update, text, session, schema) if update.domain else update
+
+
+def _answer(update: Update, message: str, asked: Question) -> Update | None:
+    """The update, if the message answers the open question."""
+    name, text, moves = asked.booking.domain, plain(message).lower(), update.moves or ()
+    if is_plain_yes(message, asked) and (Move.NO not in moves or opens_with_yes(message)):
+        return Update(name, moves=(Move.YES,))
+    keeps_it = asked.action == "cancel" and (_NOT_CANCEL.search(text) or re.search(r"\b(?:keep|leave) it\b", text))
+    if keeps_it or is_plain_no(message, asked):
+        return Update(name, moves=(Move.NO,))
+    if asked.action != "cancel" and (means_earlier(message) or wants_both(message, name)):
+        return Update(name, update.changes, moves=(Move.BOOK,))
+    # Who says "yes, and ..." takes it for done, so the question must come again before anything else.
+    is_elsewhere = update.domain != name or Move.OFF_TOPIC in moves
+    if is_elsewhere and (opens_with_yes(message) or Move.YES in moves) and not _CANCEL.search(text):
+        return Update(name, {} if Move.OFF_TOPIC in moves else update.changes, moves=(Move.YES,))
+    return None
+
+
+def _takes_up_offer(session: Session, schema: Schema) -> bool:
+    """Whether the message is a yes to "Would you like to book it?". The booking's own question still follows."""
+    domain, [*before, message] = schema.domains.get(session.topic), session.history
+    is_offered = domain and domain.book and domain.confirm and before and _INVITATION.search(before[-1].lower())
+    return bool(is_offered) and is_plain_yes(message)
 
 
 def _with_plain_wishes(update: Update, text: str, session: Session, schema: Schema) -> Update:
@@ -112,11 +131,12 @@ def _with_plain_wishes(update: Update, text: str, session: Session, schema: Sche
     return replace(read, moves=tuple(move for move in update.moves or () if move != Move.OFF_TOPIC))
 
 
-def is_plain_yes(message: str, asked: Question) -> bool:
-    """Every word is one of assent or courtesy. Any other might be a condition or a change that the tracker missed."""
-    text = plain(message).lower().replace("of course", "yes")
-    agreeing = _ASSENT | _VERBS[asked.action] | (_RETRY if asked.is_retry else frozenset())
-    return not _QUESTION.search(text) and bool(_words(text) & agreeing) and _words(text) <= agreeing | _COURTESY
+def asks_if_booked(message: str) -> bool:
+    return bool(_IS_IT_BOOKED.fullmatch(plain(message).lower()))
+
+
+def changes_own_booking(message: str) -> bool:
+    return bool(_CHANGE_MINE.search(plain(message).lower()))
 
 
 def forbids_booking(message: str) -> bool:

@@ -3,19 +3,21 @@
 import hashlib
 import json
 import logging
-import secrets
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
+from uuid import uuid4
 
+from pptod.assistant.assent import is_plain_yes
 from pptod.assistant.changes import changes_unasked, end_change
-from pptod.assistant.cues import booking_meant, forbids_booking, is_plain_yes, wants_both
-from pptod.assistant.facts import asks_to_book
+from pptod.assistant.cues import booking_meant, forbids_booking, wants_both
+from pptod.assistant.facts import after_booking, asks_to_book
 from pptod.assistant.search import Search
 from pptod.assistant.session import Attempt, Question, Session
 from pptod.assistant.tracking import Heard
 from pptod.booking import Booking, BookingBackend, Outcome, StoreError, booking_values, missing_slots, row_name
+from pptod.booking.backend import StoredBackend
 from pptod.dialogue import BookingStatus, Move, Row
-from pptod.schema import Schema
+from pptod.schema import Domain, Schema
 
 _log = logging.getLogger(__name__)
 
@@ -28,12 +30,45 @@ class Action:
     tried: Attempt | None = None
     dropped: Literal["book", "change", "cancel"] | None = None  # what will not be done
     is_unchanged: bool = False  # a change is wanted, but no value differs yet
+    unanswered: Question | None = None  # the question of the reply before, where `question` takes its place
 
 
 class Desk:
     def __init__(self, schema: Schema, backend: BookingBackend) -> None:
         self._schema = schema
         self._backend = backend
+
+    def catch_up(self, session: Session, asked: Question | None) -> list[Attempt]:
+        """Takes into the session what only the store knows: a yes whose reply was lost, and what staff cancelled."""
+        if asked and is_plain_yes(session.history[-1], asked):
+            return []  # the back end's answer will tell
+        news = []
+        if asked and (made := self._made(asked)) and made.outcome.status != _status(session, made.booking):
+            self._settle(session, made)
+            if made.outcome.status == BookingStatus.CONFIRMED:
+                name = made.booking.domain
+                session.state = after_booking(session.state, name, self._schema.domains[name])
+            news.append(made)
+        for each in session.standing():
+            outcome, thread = self._recall(each.booking), session.thread(each.booking.domain)
+            if outcome and outcome.status == BookingStatus.CANCELLED:
+                news.append(Attempt(booking=each.booking, outcome=outcome, action="cancel"))
+                session.record(news[-1])
+                thread.changing = [id for id in thread.changing if id != each.booking.id]
+        return news
+
+    def resume(self, session: Session, asked: Question | None) -> Action | None:
+        """A yes that was acted on before gets that booking's outcome, whatever the table and the clock say now."""
+        is_repeated = asked and is_plain_yes(session.history[-1], asked) and self._made(asked)
+        return self._book(session, asked.booking) if asked and is_repeated else None
+
+    def _made(self, asked: Question) -> Attempt | None:
+        outcome = None if asked.action == "cancel" else self._recall(asked.booking)
+        stands = outcome and outcome.status in (BookingStatus.CONFIRMED, BookingStatus.UNKNOWN)
+        return Attempt(booking=asked.booking, outcome=outcome) if outcome and stands else None
+
+    def _recall(self, booking: Booking) -> Outcome | None:
+        return self._backend.recall(booking) if isinstance(self._backend, StoredBackend) else None
 
     def attend(self, session: Session, heard: Heard, found: Search, asked: Question | None) -> Action:
         """`asked` is the question of the reply before, which only this turn can answer."""
@@ -49,10 +84,14 @@ class Desk:
                 return Action(question=Question(action="cancel", booking=meant.booking))
             return Action() if heard.changes else Action(dropped="book" if was_wanted else "cancel")
         if forbids_booking(message) or (Move.NO in heard.moves and Move.BOOK not in heard.moves and not heard.changes):
-            thread.wanted = False
-            was_change = end_change(session, self._schema)
-            return Action(dropped="change" if was_change else asked and asked.action)
-        return self._go_on(session, heard, found, agreed) if session.topic else Action()
+            was_draft, thread.wanted = thread.wanted and self._schema.domains[session.topic].confirm, False
+            if end_change(session, self._schema):
+                return Action(dropped="change")
+            return Action(dropped=asked.action if asked else "book" if was_draft else None)
+        if asked and asked.action == "cancel" and not (heard.changes or heard.moves & {Move.BOOK, Move.ANOTHER}):
+            return Action(question=asked, unanswered=asked)
+        action = self._go_on(session, heard, found, agreed) if session.topic else Action()
+        return replace(action, unanswered=asked) if action.question and not action.tried else action
 
     def _go_on(self, session: Session, heard: Heard, found: Search, agreed: Question | None) -> Action:
         name = session.topic
@@ -60,8 +99,8 @@ class Desk:
         requested = asks_to_book(domain, heard.changes, heard.moves)
         thread.wanted = thread.wanted or requested
         # The salt must be in the session before the message that books, which may be sent twice.
-        if thread.wanted or (domain.book and not domain.confirm):
-            session.salt = session.salt or secrets.token_hex(16)
+        if thread.wanted:
+            session.add_salt()
         is_open = found.matches is not None and not found.is_settled
         if not thread.wanted or missing_slots(domain, state) or is_open:
             return Action()
@@ -79,10 +118,10 @@ class Desk:
             replaces = [each.booking.id for each in earlier]
         # A retry keeps its id, so it cannot book twice.
         is_retry = same and not is_made and same.action != "cancel"
-        booking = same.booking if same and is_retry else new_booking(session, found.row, values, replaces)
+        booking = same.booking if same and is_retry else _new_booking(session, domain, found.row, values, replaces)
 
-        if agreed and agreed.booking == booking:
-            return self._book(session, booking)
+        if agreed and agreed.booking == booking.model_copy(update={"id": agreed.booking.id}):
+            return self._book(session, agreed.booking)
         if domain.confirm or thread.changing:
             return Action(question=_question(booking, is_retry=bool(is_retry)))
         if is_made:
@@ -92,18 +131,21 @@ class Desk:
 
     def _book(self, session: Session, booking: Booking) -> Action:
         attempt = self._call(booking, "book")
-        outcome, thread = attempt.outcome, session.thread(booking.domain)
+        self._settle(session, attempt)
+        is_unknown = attempt.outcome.status == BookingStatus.UNKNOWN
+        return Action(_question(booking, is_retry=True) if is_unknown else None, attempt)
+
+    def _settle(self, session: Session, attempt: Attempt) -> None:
+        booking, outcome, thread = attempt.booking, attempt.outcome, session.thread(attempt.booking.domain)
         session.record(attempt)
         thread.wanted = outcome.status == BookingStatus.UNKNOWN
         if outcome.status == BookingStatus.UNKNOWN:
             thread.changing = []  # a further change must replace this attempt too
-            return Action(_question(booking, is_retry=True), attempt)
         if outcome.status == BookingStatus.CONFIRMED or outcome.is_gone:
             thread.changing = []
             for each in session.standing():
                 if each.booking.id in booking.replaces:
                     session.record(Attempt(booking=each.booking, outcome=Outcome(status=BookingStatus.CANCELLED)))
-        return Action(tried=attempt)
 
     def _cancel(self, session: Session, booking: Booking) -> Action:
         """After a change with an unknown outcome, either the new booking or the old one stands. Both are cancelled."""
@@ -132,9 +174,17 @@ def _question(booking: Booking, is_retry: bool) -> Question:
     return Question(action="change" if booking.replaces else "book", booking=booking, is_retry=is_retry)
 
 
-def new_booking(session: Session, row: Row | None, values: dict[str, str], replaces: list[str]) -> Booking:
+def _status(session: Session, booking: Booking) -> BookingStatus | None:
+    return next((each.outcome.status for each in session.attempts if each.booking.id == booking.id), None)
+
+
+def _new_booking(
+    session: Session, domain: Domain, row: Row | None, values: dict[str, str], replaces: list[str]
+) -> Booking:
     """The id follows from the session, so the same session sent again names the same booking."""
-    facts = json.dumps([session.salt, len(session.attempts), session.topic, row, values, replaces], sort_keys=True)
+    # Not the row's other cells: the booking itself may change them, as when a back end counts places down.
+    which = [row_name(domain, row), *((row or {}).get(slot) for slot in domain.occasion)]
+    facts = json.dumps([session.salt, len(session.attempts), session.topic, which, values, replaces], sort_keys=True)
     id = hashlib.sha256(facts.encode()).hexdigest()[:32]
     return Booking(id=id, domain=session.topic, row=row, values=values, replaces=tuple(replaces))
 
@@ -146,9 +196,8 @@ def after_replay(session: Session) -> Session:
     clean.question, clean.attempts, clean.salt = None, [], ""
     for thread in clean.threads.values():
         thread.wanted, thread.changing = thread.wanted and not thread.changing, []
+        if thread.wanted:
+            clean.add_salt()
     if asked and asked.action == "book":
-        clean.salt = secrets.token_hex(16)
-        clean.question = Question(
-            action="book", booking=new_booking(clean, asked.booking.row, asked.booking.values, [])
-        )
+        clean.question = Question(action="book", booking=asked.booking.model_copy(update={"id": uuid4().hex}))
     return clean

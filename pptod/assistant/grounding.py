@@ -32,9 +32,14 @@ _YES_OR_NO = re.compile(
 )
 _NO_MATCH = re.compile(
     r"\b(?:there(?: is| are|'s)|(?:i|we) (?:have|found|see|show)) (?:no|not|nothing|none)\b|\bthere (?:is|are)n't\b"
-    r"|(?:n't|not|unable to) (?:seem to )?(?:have|find|see|seeing|finding|showing|locate) (?:any|an?\b)|\bno match",
+    r"|(?:n't|not|unable to) (?:seem to )?(?:have|find|see|seeing|finding|showing|locate) (?:any|an?\b)|\bno match"
+    r"|\b(?:nothing|none)(?: \w+)? (?:match|fit)|\bno (?:other|more|further) (?:match|option|result)",
     re.IGNORECASE,
 )
+_ONLY_ONE = re.compile(
+    r"\b(?:(?:only|just) one|only (?:match|option|result)|(?:one|a single) (?:match|option|result))\b", re.IGNORECASE
+)
+_HAS_ROOM = re.compile(r"availab|\bin stock\b|\b(?:room|space) for\b|\b(?:places?|seats?|spaces?) left", re.IGNORECASE)
 _REFUSED = re.compile(
     r"unsuccessful|not successful|unavailable|fully booked|(?:n't|not|no \w+) available|no availability|refused"
     r"|(?:n't|not|unable|cannot)(?: \w+){0,3} (?:book|reserve)\b",
@@ -44,7 +49,9 @@ _BOOKED = re.compile(
     r"\b(?:booked|reserved|successful\w*|confirmed|all set|(?:reference|confirmation) (?:number|code|is))\b"
     r"|\b(?:booking|reservation|table|tickets?)\b.*\b(?:complete\w*|made|done|set|ready|held|placed|success)\b"
     r"|\b(?:made|completed|placed|got|secured|have your?)\b.*\b(?:booking|reservation|table|tickets?|seats?)\b"
-    r"|\b(?:was able to|will|'ll) (?:book|reserve|get you|pick you|make (?:that|the|your))\b",
+    r"|\b(?:was able to|will|'ll) (?:book|reserve|get you|pick you|make (?:that|the|your))\b"
+    r"|^(?:all |it(?: is|'s) |that(?: is|'s) )?done\b|\b(?:sorted|taken care of|is yours|signed (?:you )?up|enrolled)\b"
+    r"|\bi(?: have|'ve)? (?:changed|moved|rescheduled|registered)\b",
     re.IGNORECASE,
 )
 
@@ -59,6 +66,7 @@ class Evidence:
     values: dict[str, str]  # the active domain's state
     found: Search
     outcome: Outcome | None  # of the domain's standing booking
+    is_draft: bool = False  # the user wants a booking that still needs its question
 
     @property
     def booked(self) -> dict[str, str]:
@@ -80,6 +88,7 @@ class Grounded:
     told: frozenset[str]  # the slots whose values it gives
     needs_name: bool  # it offers to book the row, or states something of it that the user did not say themselves
     denies: bool  # it says that nothing matches
+    counts: bool  # it says how many rows match
 
 
 def ground(template: str, evidence: Evidence) -> list[Grounded]:
@@ -139,13 +148,18 @@ def _ground(template: str, evidence: Evidence) -> Grounded | None:
     told = frozenset((*slots, *features))
     wishes = constraints(domain, evidence.values)
     needs_name = offers_booking or any(slot in domain.columns and fillers[slot] != wishes.get(slot) for slot in told)
-    return Grounded(fill(template, fillers, domain), is_question, told, needs_name, denies)
+    counts = COUNT in told or bool(_ONLY_ONE.search(literal))
+    return Grounded(fill(template, fillers, domain), is_question, told, needs_name, denies, counts)
 
 
 def _claims_hold(literal: str, is_question: bool, evidence: Evidence) -> bool:
     """Whether what a sentence says of the search and of a booking is so. Code words any refusal."""
     if _NO_MATCH.search(literal) and evidence.found.matches != 0:
         return False
+    if _ONLY_ONE.search(literal) and evidence.found.matches != 1:
+        return False
+    if evidence.domain.capacity and _HAS_ROOM.search(literal):
+        return False  # that is known only once a booking is tried
     if _REFUSED.search(literal) and not is_question and evidence.found.matches != 0:
         return False
     if evidence.facts.booking == BookingStatus.CONFIRMED:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pptod.assistant import wording
 from pptod.assistant.facts import UNKNOWN
 from pptod.assistant.grounding import Evidence, Grounded, ground
+from pptod.assistant.slot_words import spoken_of
 from pptod.assistant.tracking import Heard
 from pptod.assistant.wording import Sentence, fill, is_reworded, phrase
 from pptod.dialogue import COUNT, REFERENCE, BookingStatus, Move
@@ -20,8 +21,10 @@ class Reply:
 
 def compose(template: str, evidence: Evidence, heard: Heard) -> Reply:
     domain, facts, found = evidence.domain, evidence.facts, evidence.found
-    is_closing = bool(heard.moves & {Move.THANKS, Move.BYE}) and not heard.changes and not heard.asked
-    kept = [each for each in ground(template, evidence) if not _is_overruled(each, evidence, is_closing)]
+    is_closing = takes_leave(heard) and not evidence.is_draft
+    searched = [] if found.row and domain.key in evidence.values else wording.searched(domain, evidence.values)
+    grounded = [each for each in ground(template, evidence) if not _ends_draft(each, evidence)]
+    kept = [each for each in grounded if not _is_overruled(each, evidence, is_closing)]
     statements = [each.sentence for each in kept if not each.is_question]
     questions = [each.sentence for each in kept if each.is_question]
     told = {slot for each in kept for slot in each.told}
@@ -33,7 +36,8 @@ def compose(template: str, evidence: Evidence, heard: Heard) -> Reply:
     if facts.amount == Amount.NONE and not is_closing:
         denials = [each.sentence for each in kept if each.denies and not each.is_question]
         asks = [each.sentence for each in kept if each.is_question and "book" not in each.sentence.template]
-        return Reply((denials or [say(phrase(domain, "no_match"))]) + (asks or [say(phrase(domain, "try_again"))]))
+        denials = denials or [say(phrase(domain, "no_match"))]
+        return Reply(searched + denials + (asks or [say(phrase(domain, "try_again"))]))
 
     owed = [slot for slot in owed_slots(evidence) if slot not in told]
     if any(answer == UNKNOWN for answer in facts.answers.values()):
@@ -45,7 +49,7 @@ def compose(template: str, evidence: Evidence, heard: Heard) -> Reply:
 
     if found.row and domain.key not in told and not facts.named:
         speaks_of_it = any(each.needs_name for each in kept) or any(slot in domain.columns for slot in owed)
-        is_due = facts.amount is not None and not questions and not is_closing
+        is_due = (facts.amount is not None or evidence.is_draft) and not questions and not is_closing
         if (
             speaks_of_it
             or is_due
@@ -58,10 +62,13 @@ def compose(template: str, evidence: Evidence, heard: Heard) -> Reply:
                 statements.append(say(wording.offer(domain, "one_of_them")))
             else:
                 statements.insert(0, say(wording.offer(domain)))
+    if evidence.is_draft and found.row and not questions:
+        questions.append(say(phrase(domain, "invite")))
     if not statements and heard.changes.keys() & domain.search.keys() and (found.matches or 0) > 1:
-        statements.append(say(phrase(domain, "found")))
+        return Reply([*searched, say(phrase(domain, "found")), *questions])
     if statements or questions:
-        return Reply(statements + questions)
+        is_counted = any(each.counts and each.sentence in statements + questions for each in kept)
+        return Reply((searched if is_counted else []) + statements + questions)
     if is_closing:
         return Reply([say(phrase(domain, "goodbye"))])
     if evidence.values and heard.is_question:
@@ -69,6 +76,22 @@ def compose(template: str, evidence: Evidence, heard: Heard) -> Reply:
     if evidence.values:
         return Reply([say(phrase(domain, "anything_else"))])
     return Reply([say(wording.abilities(evidence.database.schema, facts.domain))])
+
+
+def takes_leave(heard: Heard) -> bool:
+    return bool(heard.moves & {Move.THANKS, Move.BYE}) and not heard.changes and not heard.asked
+
+
+def _ends_draft(sentence: Grounded, evidence: Evidence) -> bool:
+    """Whether a user might take the booking for made: "See you at [time]. Anything else?"."""
+    domain, found = evidence.domain, evidence.found
+    if not evidence.is_draft or evidence.facts.amount == Amount.NONE:
+        return False
+    if sentence.told:
+        return not sentence.is_question and bool(sentence.told & domain.book.keys())
+    is_due = found.is_settled or found.matches is None
+    asks_for = set(spoken_of(sentence.sentence.template, domain)) if sentence.is_question else set()
+    return not asks_for & set(evidence.facts.missing if is_due else domain.tracked)
 
 
 def _is_overruled(sentence: Grounded, evidence: Evidence, is_closing: bool) -> bool:

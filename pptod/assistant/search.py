@@ -9,6 +9,7 @@ from pptod.database import Database
 from pptod.dialogue import Move, Row
 
 _FIRST = 5  # matches that a turn reports
+_NAMESAKES = 200  # rows of one name among which the offered one is sought
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,6 @@ def _current_row(database: Database, name: str, thread: Thread) -> Row | None:
     """The row under discussion, read anew by its name where it has one, since the table may have changed."""
     key = database.schema.domains[name].key
     if key and thread.mentioned:
-        rows = database.lookup(name, {key: thread.mentioned}).rows
-        return thread.offer if thread.offer in rows else next(iter(rows), None)
+        rows = database.lookup(name, {key: thread.mentioned}, limit=_NAMESAKES).rows
+        return max(rows, key=lambda row: len(row.items() & (thread.offer or {}).items()), default=None)
     return thread.offer

@@ -1,6 +1,7 @@
 """All that is remembered of a conversation. The caller holds it, as plain JSON."""
 
 import re
+import secrets
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -60,9 +61,14 @@ class Session(_Record):
     attempts: list[Attempt] = Field(default_factory=list)
     salt: str = ""  # of the booking ids; drawn when a booking is first wanted
     misunderstood: int = 0  # the last turns, in a row
+    # The row that the last reply named, or "". None where someone else wrote that reply, so that only its text tells.
+    named: str | None = Field(None, exclude_if=lambda named: named is None)
 
     def thread(self, domain: str) -> Thread:
         return self.threads.setdefault(domain, Thread())
+
+    def add_salt(self) -> None:
+        self.salt = self.salt or secrets.token_hex(16)
 
     def standing(self, domain: str | None = None) -> list[Attempt]:
         """The bookings that are made, or may be, oldest first."""
@@ -93,5 +99,5 @@ class Session(_Record):
     def with_reply(self, reply: str) -> "Session":
         """The conversation as if the last reply had been `reply`, for following a corpus or a message list."""
         # A yes counts only for a question that the user saw.
-        question = self.question if reply.split() == self.history[-1].split() else None
-        return self.model_copy(update={"history": [*self.history[:-1], reply], "question": question})
+        unseen = {} if reply.split() == self.history[-1].split() else {"question": None, "named": None}
+        return self.model_copy(update={"history": [*self.history[:-1], reply], **unseen})

@@ -1,6 +1,5 @@
 """The turn. The one that is scored is the one that is served."""
 
-import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -8,6 +7,7 @@ from time import perf_counter
 
 from pptod.assistant import wording
 from pptod.assistant.asides import aside, is_empty
+from pptod.assistant.bare_answers import with_bare_answer
 from pptod.assistant.booking_reply import booking_reply
 from pptod.assistant.changes import follow_change
 from pptod.assistant.cues import reread
@@ -16,7 +16,8 @@ from pptod.assistant.facts import after_booking, asks_to_book, gather_facts, las
 from pptod.assistant.grounding import Evidence
 from pptod.assistant.limits import out_of_bounds, refuse
 from pptod.assistant.model import DialogueModel, Memories, Speech, Understanding
-from pptod.assistant.reply import Reply, compose
+from pptod.assistant.notices import notices, reminders, undecided
+from pptod.assistant.reply import Reply, compose, takes_leave
 from pptod.assistant.result import Result
 from pptod.assistant.search import search
 from pptod.assistant.session import Session, check_message
@@ -30,7 +31,6 @@ from pptod.dialogue import Act, BookingStatus, Move, State, difference
 from pptod.errors import InputError
 from pptod.prompting import Context, Prompter
 
-_log = logging.getLogger(__name__)
 _PATIENCE = 3  # misunderstood turns in a row before a hand-off
 
 
@@ -56,6 +56,7 @@ class Plan:
     evidence: Evidence
     action: Action
     fixed: Reply | None  # where code writes the reply
+    notices: list[wording.Sentence]  # stand before the reply
     is_misunderstood: bool
     timings: dict[str, float]
 
@@ -70,8 +71,7 @@ class Assistant:
 
     def respond(self, messages: Sequence[tuple[Session, str]]) -> list[Result]:
         """One turn of each conversation, in a batch."""
-        if problem := self.database.refresh():
-            _log.warning("The last good table is used. %s", problem)
+        self.database.refresh()
         return self.speak([self.plan(each) for each in self.understand(messages)])
 
     def understand(self, messages: Sequence[tuple[Session, str]]) -> list[Understood]:
@@ -91,7 +91,11 @@ class Assistant:
         started, schema = perf_counter(), self.database.schema
         session, intent = understood.session.model_copy(deep=True), understood.understanding.intent
         asked, session.question = session.question, None
-        before, update = session.state, reread(understood.understanding.update, session, asked, schema)
+        news = self._desk.catch_up(session, asked)
+        asked, update = None if news else asked, understood.understanding.update
+        before, update = session.state, reread(update, session, asked, schema)
+        if not asked and Move.CANCEL not in (update.moves or ()):
+            update = with_bare_answer(update, session, self.database)
         # A tracker that has no words for "yes" or "thanks" says nothing of many a good message.
         is_lost = self.model.prompter.notation.has_moves and bool(schema.domains) and is_empty(update, session.topic)
         if is_lost and intent == OUT_OF_SCOPE and not asked:
@@ -103,10 +107,11 @@ class Assistant:
         breaches = refuse(session, heard, before, self.database)
         found = search(session, heard, self.database)
 
-        fixed = aside(session, heard, found, breaches, self.database)
-        if breaches:
+        resumed = self._desk.resume(session, asked)
+        fixed = None if resumed else aside(session, heard, found, breaches, self.database)
+        if breaches and not resumed:
             thread.wanted = thread.wanted or asks_to_book(domain, heard.changes, heard.moves)
-        action = Action() if fixed else self._desk.attend(session, heard, found, asked)
+        action = resumed or (Action() if fixed else self._desk.attend(session, heard, found, asked))
         session.question = action.question
 
         values = session.state.get(name, {})
@@ -123,11 +128,12 @@ class Assistant:
         )
         context = replace(understood.context, intent=intent, state=session.state, facts=facts)
         outcome = next((each.outcome for each in reversed(session.standing(name))), None)
-        evidence = Evidence(self.database, domain, facts, values, found, outcome)
+        evidence = Evidence(self.database, domain, facts, values, found, outcome, thread.wanted and domain.confirm)
         fixed = fixed or booking_reply(action, evidence, session)
         is_lost = is_lost and intent in (None, OUT_OF_SCOPE) and not (action.is_unchanged or action.tried)
         timings = understood.timings | {"plan": _since(started)}
-        return Plan(understood, session, context, heard, evidence, action, fixed, is_lost, timings)
+        first = notices(session, heard, news, schema)
+        return Plan(understood, session, context, heard, evidence, action, fixed, first, is_lost, timings)
 
     def speak(self, plans: Sequence[Plan]) -> list[Result]:
         """The model words a batch of replies. The plans may stem from different batches."""
@@ -156,8 +162,13 @@ class Assistant:
         check_message(text)
         session.check(self.database.schema)
         session = session.model_copy(deep=True)
-        if session.history and (name := last_named(self.database, session.topic, session.history[-1])):
-            session.thread(session.topic).mentioned = name
+        if any(each.book and not each.confirm for each in self.database.schema.domains.values()):
+            session.add_salt()  # any message may book, and may be sent twice
+        named = session.named
+        if named is None and session.history:
+            named = last_named(self.database, session.topic, session.history[-1])
+        if named:
+            session.thread(session.topic).mentioned = named
         session.history = [*session.history, text][-self.model.prompter.prompts.history.utterances :]
         return session
 
@@ -165,16 +176,20 @@ class Assistant:
         session, evidence = plan.session, plan.evidence
         name, state, found = session.topic, session.state, evidence.found
         reply = plan.fixed or compose(speech.template, evidence, plan.heard)
-        session.misunderstood = session.misunderstood + 1 if plan.is_misunderstood or reply.is_at_a_loss else 0
+        is_lost = plan.is_misunderstood or reply.is_at_a_loss or _goes_in_circles(plan, reply)
+        session.misunderstood = session.misunderstood + 1 if is_lost and not plan.notices else 0
         if handoff := Move.HUMAN in plan.heard.moves or session.misunderstood >= _PATIENCE:
-            reply = Reply([wording.say(evidence.domain, "handoff")], "handoff")
+            open_ends = reminders(undecided(session), self.database.schema)
+            reply = Reply([*open_ends, wording.say(evidence.domain, "handoff")], "handoff")
             session.misunderstood, session.question = 0, None
-        whole = wording.joined(*reply.sentences)
+        whole = wording.joined(*dict.fromkeys((*plan.notices, *reply.sentences)))
 
         session.history.append(whole.text)
-        thread = session.thread(name)
-        if found.row and f"[{evidence.domain.key}]" in whole.template:
+        thread, key, session.named = session.thread(name), evidence.domain.key or "", ""
+        # A reminder of an earlier booking has the same placeholder, for another row.
+        if found.row and f"[{key}]" in whole.template and found.row[key] in whole.text:
             thread.offer, thread.named = found.row, True
+            session.named = found.row[key] if key in evidence.domain.tracked else ""
         if evidence.facts.booking == BookingStatus.CONFIRMED:
             session.state = after_booking(state, name, evidence.domain)
         return Result(
@@ -194,6 +209,14 @@ class Assistant:
             session=session,
             timings=plan.timings | {"speak": _since(started)},
         )
+
+
+def _goes_in_circles(plan: Plan, reply: Reply) -> bool:
+    """Whether the reply only repeats the one before, whatever the tracker believes that it heard."""
+    heard, [*before, _] = plan.heard, plan.session.history
+    if heard.changes or heard.asked or takes_leave(heard) or plan.evidence.facts.booking == BookingStatus.CONFIRMED:
+        return False
+    return bool(before) and before[-1].endswith(wording.joined(*reply.sentences).text)
 
 
 def _since(started: float) -> float:

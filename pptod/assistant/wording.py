@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 
+from pptod.assistant.facts import constraints
 from pptod.assistant.session import Question
 from pptod.booking import Booking, Outcome
 from pptod.dialogue import PLACEHOLDER, REFERENCE, BookingStatus, Move, words
@@ -14,6 +16,7 @@ from pptod.schema import Domain, Schema, Slot, SlotType
 _ARTICLE_AND_PLACEHOLDER = re.compile(rf"(\b[Aa]n? )?{PLACEHOLDER.pattern}")
 _VOWEL_SOUND = re.compile(r"(?!eu|uni|use)[aeiou]", re.IGNORECASE)
 _DENIALS = {"has": "does not have", "is": "is not"}  # of a description such as "has free parking"
+_BOUNDS = {"equal": "", "at_least": "at least ", "at_most": "at most "}
 _SIGNS = ("$", "£", "€", "¥", "₹")  # units that stand before their number
 # Spelt out, since `strftime` follows the machine's language.
 _WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
@@ -49,9 +52,10 @@ def fill(template: str, values: Mapping[str, str], domain: Domain | None = None)
 
 def spoken(slot: Slot, value: str, with_unit: bool = True) -> str:
     """A state's value as a reply says it: "Friday 8 January 2027", "12.5 euros", "£12.50"."""
-    if slot.type == SlotType.DATE and re.fullmatch(r"\d{4}-\d\d-\d\d", value):
-        day = date.fromisoformat(value)
-        return f"{_WEEKDAYS[day.weekday()]} {day.day} {_MONTHS.split()[day.month - 1]} {day.year}"
+    if slot.type == SlotType.DATE:
+        with suppress(ValueError):  # a back end's `results` may hold any text
+            day = date.fromisoformat(value)
+            return f"{_WEEKDAYS[day.weekday()]} {day.day} {_MONTHS.split()[day.month - 1]} {day.year}"
     if not with_unit or not slot.unit:
         return value
     if slot.unit in _SIGNS:
@@ -123,6 +127,16 @@ def for_moves(moves: frozenset[Move], schema: Schema, topic: str = "") -> str | 
     return None
 
 
+def searched(domain: Domain, values: Mapping[str, str]) -> list[Sentence]:
+    """The search that a count or a "no match" is true of. The tracker may have heard another than the user meant."""
+    wishes = constraints(domain, values)
+    if not wishes or not domain.confirm:
+        return []
+    slots = [domain.key] if domain.key in wishes else list(wishes)
+    listed = ", ".join(f"{words(slot)}: {_BOUNDS[domain.slots[slot].match]}[{slot}]" for slot in slots)
+    return [fill(phrase(domain, "searched", search=listed), wishes, domain)]
+
+
 def offer(domain: Domain, key: str = "offer") -> str:
     return phrase(domain, key, row=f"[{domain.key}]")
 
@@ -174,7 +188,8 @@ def ask_to_agree(question: Question, domain: Domain, earlier: Booking | None = N
 
 
 def reminder(booking: Booking, outcome: Outcome, domain: Domain) -> Sentence:
-    return about(booking, domain, "stands" if outcome.status == BookingStatus.CONFIRMED else "may_stand")
+    keys = {BookingStatus.CONFIRMED: "stands", BookingStatus.CANCELLED: "was_cancelled"}
+    return about(booking, domain, keys.get(outcome.status, "may_stand"))
 
 
 def outcome_of(booking: Booking, outcome: Outcome, domain: Domain) -> Sentence:

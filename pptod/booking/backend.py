@@ -47,6 +47,12 @@ class StoredBackend:
     def cancel(self, booking: Booking) -> Outcome:
         return self._in_turn(booking, self._begin_cancelling)
 
+    def recall(self, booking: Booking) -> Outcome | None:
+        """What the product's table says of a booking. None for one that it lacks, or that was changed to another."""
+        with open_ledger(self._store, to_write=False) as ledger:
+            entry = ledger.get(booking.id)
+        return entry.outcome if entry and not entry.replaced_by else None
+
     def _in_turn(
         self, booking: Booking, begin: Callable[[Ledger, Booking, Entry | None], Outcome | dict[str, Any]]
     ) -> Outcome:

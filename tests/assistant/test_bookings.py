@@ -74,7 +74,7 @@ def test_a_yes_to_a_reply_that_someone_else_wrote_books_nothing(asked):
 
 def test_a_row_that_changed_meanwhile_is_asked_about_again(asked):
     asked.use([{**row, "price": "200"} for row in asked.rows])
-    assert asked("Yes", YES).response == QUESTION
+    assert asked("Yes", YES).response == f"The details are different now. The price in euros is 200. {QUESTION}"
     assert not asked.backend.requests
 
 
@@ -157,7 +157,7 @@ def test_a_cancellation_that_repeats_the_values_books_nothing_and_finds_its_book
 
 
 def test_code_says_that_there_is_nothing_to_cancel(talk):
-    assert talk("Cancel it", "inn: | |", "That is taken care of.").response == "There is no booking to cancel."
+    assert talk("Cancel it", "inn: | |", "That is taken care of.").response.startswith("There is no booking to cancel")
 
 
 def test_declining_a_retry_does_not_deny_the_unknown_booking(asked):

@@ -4,6 +4,7 @@ from pptod.assistant import Session
 from pptod.assistant.desk import after_replay
 from pptod.booking import StoreError, open_store
 from pptod.booking.ledger import open_ledger
+from pptod.prompting import plain
 
 BOOK = {"people": {"description": "number of people", "type": "integer", "max": "8"}, "customer": "name"}
 REQUEST = ("Book Gull House for 2, I'm Ana", "inn: name = gull house; people = 2; customer = ana | | book")
@@ -123,8 +124,8 @@ def test_a_yes_sent_twice_changes_once(booked, standing):
 
 
 def test_a_booking_that_staff_cancelled_is_not_brought_back_by_a_change(booked, standing):
-    booked.backend.cancel(booked.session.attempts[0].booking)
     booked(*THREE)
+    booked.backend.cancel(booked.session.attempts[0].booking)
     assert "changed or cancelled meanwhile" in booked(*YES).response
     assert (standing(), booked.session.standing()) == ([], [])
 
@@ -209,4 +210,13 @@ def test_a_replays_bookings_do_not_outlive_it(talk_with, store):
         dry(*message)
     real.session = after_replay(dry.session)
     assert (real.session.salt, real(*YES).booking) == ("", None)
-    assert real("Cancel it", "inn: | | cancel").response == "There is no booking to cancel."
+    assert real("Cancel it", "inn: | | cancel").response.startswith("There is no booking to cancel")
+
+
+@pytest.mark.parametrize("name", ["Zoë Muñoz", "[value_name]", "Bob'; drop table pptod_bookings", "<script>Al</s>"])
+def test_a_customers_text_reaches_the_table_and_the_reply_as_typed(talk_with, store, name):
+    talk, row = talk_with(store, book=BOOK), "Café {Süd}, Bar; & Grill"
+    talk(f"Book {row} for 2. Name: {name}", f'inn: name = "{row}"; people = 2; customer = "{plain(name)}" | | book')
+    assert talk(*YES).response.startswith(f"Booked: {row} (people: 2, customer: {name}).")
+    with open_ledger(store, to_write=False) as ledger:
+        assert [(entry.row_name, entry.slots["customer"]) for entry in ledger.entries()] == [(row, name)]

@@ -15,8 +15,8 @@ def test_placeholders_are_filled_from_the_row_and_the_search(talk):
     turn = talk(
         "North, under 90", "inn: area = north; price = 90 | |", "I have [count] under [price]. [name] costs [price]."
     )
-    assert turn.response == "I have 2 under 90. Copper Kettle costs 60."
-    assert turn.template == "I have [count] under [price]. [name] costs [price]."
+    assert turn.response == "I looked for area: north, price: at most 90. I have 2 under 90. Copper Kettle costs 60."
+    assert turn.template.endswith("I have [count] under [price]. [name] costs [price].")
 
 
 @pytest.mark.parametrize(
@@ -78,7 +78,7 @@ def test_what_was_asked_is_answered_and_the_row_is_named(talk):
 
 def test_a_model_may_word_that_nothing_matches(talk):
     turn = talk("In the east", "inn: area = east | |", "There are no inns in the [area]. [name] is nice. Another area?")
-    assert turn.response == "There are no inns in the east. Another area?"
+    assert turn.response == "I looked for area: east. There are no inns in the east. Another area?"
 
 
 def test_a_users_text_is_never_filled_in(talk):
@@ -140,4 +140,4 @@ def test_a_row_is_named_before_a_booking_of_it_is_offered(talk):
 
 def test_a_value_that_the_user_gave_is_not_asked_for(talk):
     turn = talk("North", "inn: area = north | |", "Which part of town? At what price?")
-    assert turn.response == "I found 2 matches. At what price?"
+    assert turn.response == "I looked for area: north. I found 2 matches. At what price?"
