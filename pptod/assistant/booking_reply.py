@@ -17,7 +17,10 @@ def booking_reply(action: Action, evidence: Evidence, session: Session) -> Reply
         return _outcome(action.tried, schema.domains[action.tried.booking.domain], session)
     if action.question:
         question = _question(action.question, schema, session)
-        told = [*answers(evidence, owed_slots(evidence)), *_changed_cells(action, evidence)]
+        told = answers(evidence, owed_slots(evidence))
+        if told and evidence.found.row and not evidence.facts.named:
+            told.insert(0, wording.fill(wording.offer(domain), evidence.found.row))
+        told += _changed_cells(action, evidence)
         is_repeated = not told and action.unanswered == action.question
         return Reply([*([say(domain, "yes_or_no")] if is_repeated else told), *question], "confirm", is_repeated)
     # A user who backs out of one booking may think that the last is gone.

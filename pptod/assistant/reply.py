@@ -10,6 +10,7 @@ from pptod.assistant.tracking import Heard
 from pptod.assistant.wording import Sentence, fill, is_reworded, phrase
 from pptod.dialogue import COUNT, REFERENCE, BookingStatus, Move
 from pptod.prompting import Amount
+from pptod.schema import Domain
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,8 @@ def compose(template: str, evidence: Evidence, heard: Heard) -> Reply:
     if facts.missing and not questions and not is_closing and (found.is_settled or found.matches is None):
         questions.append(say(phrase(domain, "request", facts.missing[0])))
 
+    if found.row and domain.key in told and not facts.named and _is_named_late(kept, owed, domain):
+        statements.insert(0, say(wording.offer(domain)))
     if found.row and domain.key not in told and not facts.named:
         speaks_of_it = any(each.needs_name for each in kept) or any(slot in domain.columns for slot in owed)
         is_due = (facts.amount is not None or evidence.is_draft) and not questions and not is_closing
@@ -80,6 +83,14 @@ def compose(template: str, evidence: Evidence, heard: Heard) -> Reply:
 
 def takes_leave(heard: Heard) -> bool:
     return bool(heard.moves & {Move.THANKS, Move.BYE}) and not heard.changes and not heard.asked
+
+
+def _is_named_late(kept: list[Grounded], owed: list[str], domain: Domain) -> bool:
+    """In "It has parking. How about [name]?", the first sentence would be taken to speak of the row before."""
+    for each in kept:
+        if not each.is_question and (domain.key in each.told or each.needs_name):
+            return domain.key not in each.told
+    return any(slot in domain.columns for slot in owed)
 
 
 def _ends_draft(sentence: Grounded, evidence: Evidence) -> bool:

@@ -141,3 +141,9 @@ def test_a_row_is_named_before_a_booking_of_it_is_offered(talk):
 def test_a_value_that_the_user_gave_is_not_asked_for(talk):
     turn = talk("North", "inn: area = north | |", "Which part of town? At what price?")
     assert turn.response == "I looked for area: north. I found 2 matches. At what price?"
+
+
+@pytest.mark.parametrize("template", ["How about [name]?", "Yes, it has free parking. How about [name]?"])
+def test_a_new_row_is_named_before_anything_is_said_of_it(offered, template):
+    turn = offered("Another, and parking?", "inn: | parking | another", template)
+    assert turn.response == "I have Gull House. Yes, it has free parking. How about Gull House?"
