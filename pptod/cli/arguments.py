@@ -70,6 +70,7 @@ def parse(argv: Sequence[str] | None) -> Namespace:
     simulate.add_argument("--seed", type=int, default=0, help="of the goals and the wordings (default: 0)")
     simulate.add_argument("--report", type=Path, metavar="FILE", help="the HTML report (default: simulation.html)")
     simulate.add_argument("--wordings", type=Path, metavar="DATA", help="speak in this labelled corpus's utterances")
+    simulate.add_argument("--wordings-split", choices=("train", "dev", "test"), default="dev", help="default: dev")
 
     test = command("test", "test:run", "Replay example conversations against their expected states")
     _add_model(test)
@@ -84,8 +85,7 @@ def parse(argv: Sequence[str] | None) -> Namespace:
     bookings = command("bookings", "bookings:run", "List, export and cancel bookings")
     bookings.add_argument("action", nargs="?", choices=("list", "export", "cancel"), default="list")
     bookings.add_argument("target", nargs="?", metavar="FILE|REFERENCE", help="where to export, or what to cancel")
-    bookings.add_argument("--model", type=Path, help="whose back end cancels, if that is a function or a webhook")
-    bookings.add_argument("--domain", type=Path, metavar="FILE", help="the same, by its domain.yaml")
+    bookings.add_argument("--domain", type=Path, metavar="FILE", help="names the function or webhook that cancels")
     _add_store(bookings)
     return parser.parse_args(argv)
 
