@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -87,3 +88,10 @@ def test_a_tracker_that_hears_right_passes_each_example_s_own_tests(perfect, exa
             assistant.model.meant.append(Message(name, (UserAct(Says.INFORM, values),)))
             before = turn.state
         assert replay(assistant, [each]) == [[]]
+
+
+def test_the_tutorial_shows_the_bike_example_as_it_is(pytestconfig):
+    tutorial, folder = pytestconfig.rootpath / "docs" / "tutorial.md", pytestconfig.rootpath / "examples" / "bikes"
+    blocks = dict(re.findall(r"```(yaml|json)\n(.*?)```", tutorial.read_text(encoding="utf-8"), re.DOTALL))
+    assert blocks["yaml"] == (folder / "domain.yaml").read_text(encoding="utf-8")
+    assert blocks["json"] in (folder / "tests.jsonl").read_text(encoding="utf-8")
