@@ -20,10 +20,10 @@ def run(arguments: Namespace) -> dict[str, Any]:
         raise InputError(f"{file}: the report needs a file's path in a writable folder that exists. Give --report.")
     if file.exists() and not is_report(file):
         raise InputError(f"{file} exists and is no simulation's report. Give --report another path.")
-    corpus = arguments.wordings and open_corpus(arguments.wordings)
+    corpus = open_corpus(arguments.wordings) if arguments.wordings else None
     assistant = load_assistant(arguments.model, arguments.domain, arguments.backend)
     check_tracks(assistant, arguments.model)
-    wordings = corpus and RealWordings(corpus, assistant.database, arguments.wordings_split)
+    wordings = RealWordings(corpus, assistant.database, arguments.wordings_split) if corpus else None
     return report(simulate(assistant, arguments.dialogues, arguments.seed, wordings=wordings), arguments.model, file)
 
 

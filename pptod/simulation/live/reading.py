@@ -190,7 +190,8 @@ class Reader:
     ) -> tuple[dict[str, str], list[tuple[int, int]]]:
         """What the sentence says of yes-or-no columns, and the stretches that follow a negation."""
         words = _masked(text, [each for each in mentions if not each.labels])
-        features, negated = {}, []
+        features: dict[str, str] = {}
+        negated = []
         for clause in _CLAUSE.finditer(masked, *span):
             if negation := NEGATION.search(masked, *clause.span()):
                 negated.append((negation.end(), clause.end()))

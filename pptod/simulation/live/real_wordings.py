@@ -112,8 +112,9 @@ class RealWordings:
         domain = "" if act.name in (Says.THANKS, Says.BYE) else catalogue.name
         shapes = (_Shape(domain, name, values, asked) for name in _STAND_INS.get(act.name, (act.name,)))
         pools = (self._templates.get(shape, ()) for shape in shapes)
-        if act.name == Says.CONFIRM:  # "Fine. What is it like?" is no plain yes
-            pools = (tuple(each for each in pool if "?" not in each) for pool in pools)
+        # Whatever their labels, "Fine. What is it like?" is no plain yes, and "Pick one with a sauna" is no question.
+        if act.name in (Says.CONFIRM, Says.CHECK):
+            pools = (tuple(each for each in pool if ("?" in each) == (act.name == Says.CHECK)) for pool in pools)
         return next(filter(None, pools), ())
 
     def _entry(self, before: Turn, turn: Turn) -> tuple[_Shape, str] | None:
@@ -173,7 +174,8 @@ def _act(before: Turn, turn: Turn, values: Mapping[str, str], domain: Domain) ->
         return None if values else Says.ANOTHER
     if not values and Move.BOOK not in moves:
         is_asked = "confirm" in last or "offerbook" in last
-        return {(Move.YES,): Says.CONFIRM, (Move.NO,): Says.DECLINE}.get(tuple(moves)) if is_asked else None
+        answer = Says.CONFIRM if moves == {Move.YES} else Says.DECLINE if moves == {Move.NO} else None
+        return answer if is_asked else None
     if moves == {Move.YES, Move.BOOK}:
         return Says.ACCEPT
     if not moves <= {Move.BOOK}:

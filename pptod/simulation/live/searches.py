@@ -17,7 +17,7 @@ def stated_search(text: str, span: tuple[int, int], mentions: Sequence[Mention],
     """The constraints listed within `span`, spelled as a state spells them. A text need not be in the table."""
     slots = {words(name): name for name in domain.columns}
     labels = re.compile(rf"(?:, )?\b({'|'.join(map(re.escape, slots))}): ").finditer(text, *span) if slots else ()
-    search = {}
+    search: dict[str, str] = {}
     for label, following in pairwise((*labels, None)):
         assert label is not None
         name, start, end = slots[label[1]], label.end(), following.start() if following else span[1]

@@ -132,7 +132,7 @@ class Sentence:
     def tells(self, row: Row, asked: Sequence[UserAct]) -> set[str]:
         """The columns of `row` that it gives truly, an empty one by saying so."""
         if self.claim == Claim.NO_INFORMATION:
-            return (self.labels | self.features.keys()) - row.keys()
+            return {*self.labels, *self.features} - row.keys()
         if self.is_question and not self.names:
             return set()
         told = {slot for slot, cell in row.items() if self.features.get(slot) == cell or self._gives_cell(slot, cell)}
