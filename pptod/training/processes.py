@@ -2,10 +2,12 @@
 
 import atexit
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 
 import torch
-from accelerate import Accelerator, DistributedType, InitProcessGroupKwargs
+from accelerate import Accelerator, DistributedType, InitProcessGroupKwargs, PartialState
 from accelerate.utils import gather_object, parse_flag_from_env
 from transformers.integrations import unset_hf_deepspeed_config
 
@@ -29,8 +31,6 @@ def make_accelerator(recipe: Recipe) -> Accelerator:
         mixed_precision="bf16" if uses_bf16(recipe) and not is_zero else "no",  # ZeRO has an autocast of its own
         kwargs_handlers=[InitProcessGroupKwargs(backend="gloo" if on_cpus else None, timeout=_PATIENCE)],
     )
-    if accelerator.use_distributed:
-        atexit.register(accelerator.state.destroy_process_group)
     # Or else ZeRO 3 would cut up every model that is loaded from now on, also one that a process uses alone.
     unset_hf_deepspeed_config()
     if int(os.environ.get("WORLD_SIZE", "1")) != accelerator.num_processes:
@@ -63,6 +63,26 @@ def uses_bf16(recipe: Recipe) -> bool:
         return torch.cuda.is_bf16_supported(including_emulation=False)
     capabilities = torch.cpu.get_capabilities()
     return any(capabilities.get(name) for name in ("avx512_bf16", "amx_bf16", "bf16"))
+
+
+@contextmanager
+def one_first(accelerator: Accelerator) -> Iterator[None]:
+    """One process on each machine goes ahead, and so does any downloading alone."""
+    problem = None
+    with accelerator.local_main_process_first():
+        try:
+            yield
+        except InputError as error:  # the others should meet it too, and not a lost connection
+            problem = error
+    if problem:
+        raise problem
+
+
+def finish_together(accelerator: Accelerator) -> None:
+    """Only for a run that went well: after a fault, closing the connections may hang."""
+    accelerator.wait_for_everyone()
+    if accelerator.use_distributed:
+        atexit.register(PartialState().destroy_process_group)
 
 
 def require_same(value: object, problem: str) -> None:

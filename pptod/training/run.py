@@ -26,7 +26,7 @@ from pptod.training.log import Log
 from pptod.training.mixing import mix
 from pptod.training.model_card import model_card
 from pptod.training.output import Output, Progress
-from pptod.training.processes import is_sharded, make_accelerator, require_same
+from pptod.training.processes import finish_together, is_sharded, make_accelerator, one_first, require_same
 from pptod.training.recipe import Recipe
 from pptod.training.selection import measure
 from pptod.training.trainer import Trainer
@@ -83,7 +83,7 @@ class _Run:
                     saved = time.monotonic()
         if trainer.accelerator.is_main_process:
             self.output.finish()
-        trainer.accelerator.wait_for_everyone()
+        finish_together(trainer.accelerator)
 
     def _select(self) -> dict[str, Any]:
         """Scores the model on dev, and saves it if it is the best so far."""
@@ -113,8 +113,7 @@ class _Run:
 
 def _set_up(recipe: Recipe, started: float, scratch: Path) -> _Run:
     accelerator = make_accelerator(recipe)
-    # One process a machine downloads, or reports bad input, before the others begin.
-    with accelerator.local_main_process_first():
+    with one_first(accelerator):
         output = Output(recipe)
         corpora = [open_corpus(path) for path in recipe.data]
         prompts = choose_prompts(recipe.backbone, recipe.prompts)

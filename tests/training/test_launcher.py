@@ -123,6 +123,7 @@ def launched(request, tmp_path_factory, flags):
         {"flags": resumed, "stop": 2, "status": 0},  # it would stop again if it went back
         {"flags": flags(folder / "stopped", "whole"), "stop": 2, "status": 130},
         {"flags": flags(folder / "diverged", "adapter", "--learning-rate", "1e30"), "status": 2},
+        {"flags": flags(folder / "whole", "whole"), "status": 2},  # it already holds a model
     ]
     printed = launch(config, str(Path(__file__).with_name("launched.py")), json.dumps(runs), machines=machines)
     return config, folder, printed

@@ -9,6 +9,7 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 from transformers import AutoModelForSeq2SeqLM, T5Config, T5ForConditionalGeneration
 
 from pptod.assistant import Session, load_assistant
+from pptod.checkpoint import Calibration, read_checkpoint
 from pptod.errors import InputError
 from pptod.training import run
 from pptod.training.run import train
@@ -32,7 +33,8 @@ def test_it_learns_and_serves_the_tasks_that_it_was_trained_on(recipe, tmp_path)
             tmp_path / "logs" / f"{split}.jsonl", [(f"{word} {n}", kinds[word]) for word in kinds for n in numbers]
         )
     settings = recipe(data=[tmp_path / "logs"], max_steps=150, batch_size=8, learning_rate=0.05, select_by="score")
-    assert train(settings)["dev"]["logs"] == {"intent_accuracy": 100.0}
+    assert train(settings)["dev"]["logs"]["intent_accuracy"] == 100.0
+    assert read_checkpoint(settings.output).manifest.calibration != Calibration()
     for backend in ("torch", "onnx"):
         [turn] = load_assistant(settings.output, backend=backend).respond([(Session(), "song 99")])
         assert (turn.intent, turn.state, turn.acts) == ("play_music", {}, ())
