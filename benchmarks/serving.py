@@ -19,6 +19,7 @@ from pathlib import Path
 
 os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
 os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
+os.environ.pop("OMP_NUM_THREADS", None)  # a lone client on fewer threads would flatter every ratio
 sys.path.append(str(Path(__file__).parents[1]))  # for the tests' scripted model and generated requests
 
 import serving_speed as speed
@@ -61,7 +62,7 @@ def main() -> None:
     )
     parser.add_argument("--timed-conversations", type=int, default=64, help="of `throughput`; `overhead` takes half")
     parser.add_argument("--kills", type=int, default=20, help="on each store")
-    parser.add_argument("--conversations", type=int, default=10_000, help="of `memory`; `model-memory` takes a tenth")
+    parser.add_argument("--conversations", type=int, default=10_000, help="of `memory`; `model-memory` takes 5%%")
     parser.add_argument("--examples", type=int, default=100, help="valid and invalid requests a route, of `openapi`")
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
@@ -73,7 +74,7 @@ def main() -> None:
         "overhead": lambda: speed.overhead(model, timed // 2),
         "throughput": lambda: speed.throughput(model, timed, arguments.ways),
         "model-memory": lambda: speed.memory(
-            model, arguments.conversations // 10, lambda number: speed.workshop_texts(number)[:1]
+            model, arguments.conversations // 20, lambda number: speed.workshop_texts(number)[:1]
         ),
         "kills": lambda: storage.on_both_stores(partial(storage.kills, arguments.kills, seed)),
         "race": lambda: storage.on_both_stores(storage.race),
