@@ -62,9 +62,10 @@ class StoredBackend:
                 before = ledger.get(booking.id)
                 if before is None or before.busy_until <= time.time():
                     begun = begin(ledger, booking, before)
+                    claimed = ledger.get(booking.id)
                     break
             time.sleep(0.05)
-        return begun if isinstance(begun, Outcome) else self._ask(booking, begun, before)
+        return begun if isinstance(begun, Outcome) else self._ask(booking, begun, before, claimed)
 
     def _begin_booking(self, ledger: Ledger, booking: Booking, before: Entry | None) -> Outcome | dict[str, Any]:
         if before and (before.status in (BookingStatus.CONFIRMED, BookingStatus.CANCELLED) or before.is_cancelling):
@@ -98,7 +99,7 @@ class StoredBackend:
         ledger.update(before.id, BookingStatus.UNKNOWN, is_cancelling=True, busy_until=until)
         return _payload("cancel", before, [])
 
-    def _ask(self, booking: Booking, payload: dict[str, Any], before: Entry | None) -> Outcome:
+    def _ask(self, booking: Booking, payload: dict[str, Any], before: Entry | None, claimed: Entry | None) -> Outcome:
         try:
             answer = self._callers[booking.domain].call(payload)
         except Exception as error:
@@ -109,6 +110,8 @@ class StoredBackend:
             answer = _FAILED if isinstance(error, Rejected) and not is_retry else _UNKNOWN
         try:
             with open_ledger(self._store, to_write=True) as ledger:
+                if ledger.get(booking.id) != claimed:  # our time ran out, and a later caller's answer counts
+                    return _UNKNOWN
                 if before and payload["action"] == "cancel":
                     return _settle_cancelling(ledger, before, answer)
                 returns = self._schema.domains[booking.domain].returns

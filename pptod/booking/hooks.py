@@ -2,6 +2,7 @@
 
 import copy
 import importlib
+import inspect
 import json
 import runpy
 import urllib.error
@@ -93,6 +94,8 @@ def _import_function(target: str, folder: Path, place: str) -> Callable[[dict[st
         raise InputError(f"{place}: {source} cannot be imported ({type(error).__name__}: {error}).") from error
     if not callable(function):
         raise InputError(f"{place}: {source} has no function {name!r}. Check `function`.")
+    if inspect.iscoroutinefunction(function):
+        raise InputError(f"{place}: {name!r} is `async`. Name a plain function, which may call it with asyncio.run.")
     return function
 
 
@@ -124,8 +127,9 @@ def _post(url: str, headers: dict[str, str], timeout: float, payload: dict[str, 
         response = error
     with response:
         status, body = response.status, response.read(_MOST_BYTES)
+        is_empty = not body.strip() and not response.length  # a body that was cut off raises nothing
     try:
-        content = json.loads(body) if body.strip() else None
+        content = None if is_empty else json.loads(body)
     except ValueError:
         content = body
     is_refusal = 400 <= status < 500 and isinstance(content, dict) and content.get("status") == "failed"

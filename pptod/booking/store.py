@@ -15,7 +15,7 @@ import sqlalchemy as sql
 from pptod.database import DatabaseUnavailable, connect, expand_variables, masked
 from pptod.errors import InputError
 
-_WAIT = 30  # seconds for SQLite's lock
+_WAIT = 30  # seconds for SQLite's lock, and for which PostgreSQL lets a silent transaction keep its locks
 
 _versions = sql.Table(
     "pptod_versions",
@@ -47,6 +47,8 @@ class Store:
         queue = self._writing if lock and self.file else nullcontext()
         try:
             with queue, self.engine.begin() as connection:
+                if not self.file:  # else a machine that vanishes keeps its locks for hours
+                    connection.exec_driver_sql(f"SET LOCAL idle_in_transaction_session_timeout = '{_WAIT}s'")
                 if lock and self.file:
                     connection.exec_driver_sql("BEGIN IMMEDIATE")
                 elif lock:
@@ -105,7 +107,6 @@ def _connect_sqlite(file: Path) -> sqlite3.Connection:
     except OSError as error:
         raise sqlite3.OperationalError(error.strerror) from error
     connection = sqlite3.connect(file, timeout=_WAIT, check_same_thread=False)
-    connection.execute("PRAGMA foreign_keys = ON")
     deadline = time.monotonic() + _WAIT
     while True:
         try:

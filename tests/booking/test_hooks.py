@@ -18,11 +18,13 @@ class Receiver(BaseHTTPRequestHandler):
         status, body = self.server.answer
         self.send_response(status)
         self.send_header("Location", "/elsewhere")
+        if body is None:
+            self.send_header("Content-Length", "20")
         self.end_headers()
         with suppress(OSError):
             while body == "trickle" and not self.server.done.wait(0.02):
                 self.wfile.write(b" ")
-            self.wfile.write(body.encode())
+            self.wfile.write((body or "").encode())
 
     def log_message(self, *_):
         pass
@@ -83,6 +85,7 @@ def test_a_webhook_gets_the_documented_payload(office, webhook, monkeypatch, tmp
         ((409, '{"status": "failed"}'), "failed"),
         ((401, "Who are you?"), "failed"),
         ((202, ""), "unknown"),
+        ((200, None), "unknown"),  # the connection breaks before the body that was announced
         ((200, '{"ok": false}'), "unknown"),
         ((200, "<h1>Log in</h1>"), "unknown"),
         ((302, ""), "unknown"),
@@ -131,6 +134,18 @@ def test_one_booking_sent_twice_at_once_reaches_the_function_once(with_function)
     assert (first, first.status, len(calls)) == (second, "confirmed", 1)
 
 
+@pytest.mark.parametrize("late", ["confirmed", "unknown"])
+def test_an_answer_that_is_stored_late_does_not_undo_what_came_after(with_function, monkeypatch, late):
+    def stall(_):
+        other = with_function(lambda _: None)
+        assert (other.book("a").status, other.cancel("a").status) == ("confirmed", "cancelled")
+        return {"status": late}
+
+    monkeypatch.setattr("pptod.booking.backend._GRACE", -100)  # the first caller's time is up at once
+    opened = with_function(stall, timeout=60)
+    assert (opened.book("a").status, opened.statuses()) == ("unknown", {"a": "cancelled"})
+
+
 def test_a_refused_change_or_cancellation_leaves_the_booking(with_function):
     opened = with_function(
         lambda payload: None if payload["action"] == "book" else {"status": "failed", "slot": "time"}
@@ -160,6 +175,7 @@ def test_a_function_is_read_from_a_file_beside_the_schema(office, tmp_path):
     [
         ({"function": "absent.py:book"}, "absent.py cannot be imported"),
         ({"function": "json:book"}, "json has no function 'book'"),
+        ({"function": "asyncio:sleep"}, "plain function"),
         ({"webhook": "${PPTOD_UNSET}"}, "needs the environment variable PPTOD_UNSET"),
         ({"webhook": "shop.example/book"}, "must be an http"),
         ({"webhook": "https://app:hunter2@shop.example/"}, "no user or password"),

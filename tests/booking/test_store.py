@@ -1,5 +1,6 @@
 import re
 import socket
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import sqlalchemy as sql
@@ -43,6 +44,15 @@ def test_tables_of_another_version_are_refused(url):
     open_store(url).ensure("notes", sql.MetaData(), 2)
     with pytest.raises(StoreError, match="notes of schema version 2; this pptod reads 1"):
         open_store(url).ensure("notes", sql.MetaData(), 1)
+
+
+def test_a_process_that_freezes_in_a_transaction_does_not_stop_the_others(office, postgres, monkeypatch):
+    frozen, other = office(postgres), office(postgres)
+    monkeypatch.setattr("pptod.booking.store._WAIT", 2)
+    with ThreadPoolExecutor(1) as pool, pytest.raises(StoreError), frozen.store.transaction("bookings"):
+        monkeypatch.setattr("pptod.booking.store._WAIT", 60)
+        pool.submit(other.book, "a").result(30)
+    assert other.statuses() == {"a": "confirmed"}
 
 
 def test_a_file_that_is_no_store_is_named_and_left_alone(office, tmp_path):
