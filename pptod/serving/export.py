@@ -4,6 +4,7 @@ import json
 from collections.abc import AsyncIterator, Sequence
 from typing import Any
 
+from pptod.dialogue import BookingStatus
 from pptod.serving.records import Turn
 from pptod.serving.store import ConversationStore
 
@@ -20,7 +21,8 @@ def as_line(turns: Sequence[Turn]) -> str:
             user["state"] = turn.correction
             if not is_previous_known:  # a tracker learns a change, so it needs the state that this started from
                 user["previous_state"] = turn.previous_state
-        is_previous_known = turn.correction is not None
+        has_booked = turn.booking and turn.booking.status == BookingStatus.CONFIRMED  # its values then leave the state
+        is_previous_known = turn.correction is not None and not has_booked
         messages += [user, {"role": "assistant", "content": turn.response, "weight": 0}]
     return json.dumps({"messages": messages}, ensure_ascii=False) + "\n"
 

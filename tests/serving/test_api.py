@@ -176,6 +176,16 @@ def test_finetune_reads_the_export_and_finds_only_staffs_labels(server, monkeypa
     assert json.loads(one)["messages"][2]["previous_state"] == {"inn": {"area": "north"}}
 
 
+def test_a_label_after_a_booking_starts_from_the_state_that_the_booking_left(server):
+    server.ask_to_book("a")
+    for turn in (server.say("a", "yes"), server.say("a", "with parking")):
+        correct(server, "a", turn["number"], **turn["state"]["inn"]).raise_for_status()
+
+    (server.folder / "dialogues.jsonl").write_bytes(server.client.get("/export").content)
+    [dialogue] = open_corpus(server.folder).dialogues("train")
+    assert dialogue.turns[-1].previous == {"inn": {"area": "south"}}
+
+
 @pytest.mark.parametrize(
     ("body", "status", "named"),
     [
