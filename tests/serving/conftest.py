@@ -107,6 +107,12 @@ def no_token(monkeypatch):
     monkeypatch.delenv("PPTOD_TOKEN", raising=False)
 
 
+@pytest.fixture(autouse=True)
+def patience(monkeypatch):
+    """A slow machine is not a stalled database."""
+    monkeypatch.setattr("pptod.serving.store._PATIENCE_SECONDS", 60)
+
+
 @pytest.fixture
 def servers():
     with ExitStack() as stack:

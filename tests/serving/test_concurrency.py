@@ -1,6 +1,5 @@
 import asyncio
 import json
-import time
 from collections import Counter
 
 import sqlalchemy
@@ -140,15 +139,21 @@ def test_two_servers_on_one_store_apply_each_message_once(serve, store, pool):
     assert [turn["number"] for turn in servers[1].turns("a")] == list(range(1, 11))
 
 
-def test_a_second_server_waits_for_a_booking_that_the_first_is_making(serve, store, webhook, pool, monkeypatch):
-    for module in ("store", "chores"):
-        monkeypatch.setattr(f"pptod.serving.{module}.HOLD_SECONDS", 0.4)
+def test_a_second_server_waits_for_a_booking_that_the_first_is_making(serve, store, webhook, pool):
+    holds = {}
+
+    def is_renewed():
+        with first.store.transaction() as connection:
+            revision, end = connection.exec_driver_sql("SELECT revision, held_until FROM pptod_conversations").one()
+        return end > holds.setdefault(revision, end)  # a takeover would change the revision
+
     first, second = (serve(store=store, domain=webhook.domain()) for _ in range(2))
     first.ask_to_book("a")
     yes = pool.submit(first.say, "a", "yes")
     until(lambda: webhook.keys)
     no = pool.submit(second.say, "a", "no")
-    time.sleep(0.8)  # the hold outlasts its term only by being renewed
+    until(lambda: second.metric("pptod_queue_messages"))
+    until(is_renewed)
     webhook.answering.set()
 
     assert (yes.result()["number"], no.result()["number"]) == (3, 4)

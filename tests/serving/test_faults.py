@@ -15,7 +15,7 @@ from .conftest import TOKEN, until
 
 
 def test_killed_between_a_booking_and_its_turn_it_loses_and_doubles_nothing(spawn, serve, store, webhook, pool):
-    doomed = spawn(store=store, domain=webhook.domain(timeout=2))
+    doomed = spawn(store=store, domain=webhook.domain())
     for id in ("retried", "forgotten"):
         doomed.ask_to_book(id)
     answered = doomed.turns("retried")
@@ -24,6 +24,8 @@ def test_killed_between_a_booking_and_its_turn_it_loses_and_doubles_nothing(spaw
     doomed.process.kill()
     assert all(isinstance(each.exception(), httpx2.TransportError) for each in lost)
 
+    with doomed.store.transaction() as connection:  # as if the webhook's time-out had passed
+        connection.exec_driver_sql("UPDATE pptod_bookings SET busy_until = busy_until - 61")
     webhook.answering.set()
     server = serve(store=store, domain=webhook.domain())
     retried = server.say("retried", "yes", "k")
