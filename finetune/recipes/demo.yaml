@@ -2,6 +2,5 @@
 max_minutes: 4.5
 batch_size: 8
 select_by: loss
-evaluations: 1
 dev_dialogues: 10
 learning_rate: 0.012

@@ -16,6 +16,7 @@ from pptod.training.recipe import Recipe
 from pptod.training.trainer import Trainer
 
 _EPOCHS = 5
+_EVALUATIONS = 3
 _TIMED_STEPS = 6
 _SIZED_STEPS = 100
 _SELECTION_SHARE = 0.08  # the most of the time that dev may take
@@ -30,8 +31,7 @@ def resolve_length(
     """The number of steps, and of dev dialogues from each corpus. The main process decides for all."""
     if recipe.max_minutes is None:
         # Generated dialogues are plentiful, so none need be seen twice.
-        is_generated = recipe.generated_dialogues and all(part.corpus.card == "domain" for part in parts)
-        epochs = recipe.epochs or (1 if is_generated else _EPOCHS)
+        epochs = recipe.epochs or (1 if _is_generated(recipe, parts) else _EPOCHS)
         return recipe.max_steps or ceil(epochs * batches.epoch_rows / recipe.batch_size), recipe.dev_dialogues
     seconds = 60 * recipe.max_minutes
     token_seconds = _time_a_token(trainer, batches)
@@ -40,7 +40,7 @@ def resolve_length(
 
     def selection_seconds(most: int) -> float:
         tokens = sum(min(most, len(part.dev)) * part.tally.tokens / part.tally.dialogues for part in parts)
-        return recipe.evaluations * tokens * dev_token_seconds
+        return count_evaluations(recipe, parts) * tokens * dev_token_seconds
 
     sizes = range(1, recipe.dev_dialogues + 1)
     dev_dialogues = max(1, bisect(sizes, _SELECTION_SHARE * seconds, key=selection_seconds))
@@ -54,6 +54,15 @@ def resolve_length(
     steps = max(1, int(left / (token_seconds * step_tokens)))
     steps, dev_dialogues = broadcast_object_list([min(steps, recipe.max_steps or steps), dev_dialogues])
     return steps, dev_dialogues
+
+
+def count_evaluations(recipe: Recipe, parts: Sequence[Part]) -> int:
+    """Generated dev dialogues cannot tell which checkpoint follows people best, so there the last one is kept."""
+    return recipe.evaluations or (1 if _is_generated(recipe, parts) else _EVALUATIONS)
+
+
+def _is_generated(recipe: Recipe, parts: Sequence[Part]) -> bool:
+    return bool(recipe.generated_dialogues) and all(part.corpus.card == "domain" for part in parts)
 
 
 def _time_a_token(trainer: Trainer, batches: Batches) -> float:

@@ -58,7 +58,7 @@ class Recipe(Strict):
     threads: PositiveInt | None = Field(None, description="CPU threads a process (default: its share of the cores)")
 
     select_by: Literal["score", "loss"] = Field("score", description="what picks the best checkpoint on dev")
-    evaluations: PositiveInt = Field(3, description="on dev, evenly spaced, the last after the last step")
+    evaluations: PositiveInt | None = Field(None, description="evenly spaced (default: 3, or 1 on generated data)")
     dev_dialogues: PositiveInt = Field(1000, description="the most to evaluate from each corpus")
     save_minutes: Positive = Field(5, description="how often the state to resume from is saved")
 

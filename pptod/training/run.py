@@ -18,7 +18,7 @@ from pptod.corpora import open_corpus
 from pptod.decoding.pytorch import TorchDecoder
 from pptod.training.backbone import choose_prompts, load_model, load_tokenizer
 from pptod.training.batches import Batches
-from pptod.training.budget import resolve_length
+from pptod.training.budget import count_evaluations, resolve_length
 from pptod.training.calibration import calibrate
 from pptod.training.data import Part, manifest_of, prepare
 from pptod.training.licences import Lineage, lineage
@@ -60,7 +60,8 @@ class _Run:
     def train(self) -> None:
         """Every process steps and saves its state. The main one also logs, evaluates and saves the model."""
         recipe, trainer, progress, steps = self.recipe, self.trainer, self.progress, self.progress.max_steps
-        evaluations = {ceil(steps * (index + 1) / recipe.evaluations) for index in range(recipe.evaluations)}
+        count = count_evaluations(recipe, self.parts)
+        evaluations = {ceil(steps * (index + 1) / count) for index in range(count)}
         saved, log = time.monotonic(), None
         with ExitStack() as stack:
             if trainer.accelerator.is_main_process:

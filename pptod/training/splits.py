@@ -16,6 +16,7 @@ from pptod.training.overlap import HeldOut
 
 _DEV_SHARE = 0.1
 _MOST_DEV_DIALOGUES = 1000
+_MOST_GENERATED_DEV = 20  # they only show that training worked
 _FEWEST_TO_SHARE = 5  # an intent with fewer different examples gives none to dev
 _MOST_REPEATS = 5
 OVERLAP = "repeats a dev or test dialogue"
@@ -93,7 +94,7 @@ def _published(corpora: Sequence[Corpus], excluded: Sequence[Corpus]) -> Iterato
 
 def _generated(corpus: Corpus, count: int, seed: int) -> _Splits:
     """They come in no order, so the first ones are dev, which spares generating the rest to read it."""
-    dev = min(max(1, round(_DEV_SHARE * count)), _MOST_DEV_DIALOGUES) if count > 1 else 0
+    dev = min(max(1, round(_DEV_SHARE * count)), _MOST_GENERATED_DEV) if count > 1 else 0
     return _Splits(
         lambda: islice(generated_for(corpus, count, seed), dev, None), lambda: generated_for(corpus, dev, seed)
     )
