@@ -39,7 +39,7 @@ class Recipe(Strict):
     exclude: tuple[Path, ...] = Field((), description="other corpora whose dev and test dialogues must stay unseen")
     weights: dict[str, Positive] = Field({}, description="of a corpus, a task or both: sgd=2 pol=0.5 sgd.nlg=0.5")
     temperature: Positive = Field(1.0, description="1 draws corpora by their size; higher draws them more evenly")
-    generated_dialogues: NonNegativeInt = Field(1000, description="how many to generate for a domain folder")
+    generated_dialogues: NonNegativeInt = Field(600, description="how many to generate for a domain folder")
     asides: float = Field(0.05, ge=0, le=1, description="the share of turns that also teach an off-topic or like aside")
     seed: int = Field(0, ge=0, lt=2**32, description="of the subset, the order of examples and dropout")
 
