@@ -8,6 +8,7 @@ from text_to_num import alpha2digit
 from pptod.assistant.session import Session
 from pptod.database.synonyms import everyday_synonyms
 from pptod.dialogue import DONTCARE, fold
+from pptod.prompting import plain
 from pptod.schema import Slot, SlotType
 
 _LIKENESS = 70  # out of 100: enough for a slip of the user's or of the copy
@@ -20,12 +21,20 @@ _IMPLIES_A_MOMENT = re.compile(
     r"\d|\b(?:now|noon|midday|midnight|morning|afternoon|evening|tonight|lunch\w*|dinner\w*"
     r"|today|tomorrow|week\w*|month|mon|tues?|wed|thur?s?|fri|sat|sun|(?:mon|tues|wednes|thurs|fri|satur|sun)day)\b"
 )
+_IMPLIES_INDIFFERENCE = re.compile(
+    r"n't\b|\b(?:do(?:es)?nt|any\w*|\w+ever|no|nope|nah|not\w*|none|never\w*|either|neither|both|all|every\w*"
+    r"|else\w*|other\w*|matter\w*|mind|care|regardless|\w*important|irrelevant|indifferent|flexible|open|easy|fine|ok"
+    r"|okay|same|without|forget|ignore|drop|skip|remove|surprise|random|pick|choose|choice|decide|suggest\w*"
+    r"|recommend\w*|favou?rite|up to you|unsure|dunno)\b"
+)
 
 
 def is_supported(slot: Slot, text: str, value: str, session: Session) -> bool:
     """Whether the recent utterances, the state or a row on offer hold the value, or words that could imply it."""
+    if value == DONTCARE:
+        return bool(_IMPLIES_INDIFFERENCE.search(plain(session.history[-1]).lower()))
     # Any words at all may imply a yes or a no, or one of a list: "nothing fancy".
-    if value == DONTCARE or slot.type == SlotType.BOOLEAN or (slot.values and not slot.lists_weekdays):
+    if slot.type == SlotType.BOOLEAN or (slot.values and not slot.lists_weekdays):
         return True
     rows = [thread.offer or {} for thread in session.threads.values()]
     known = [cell for record in (*session.state.values(), *rows) for cell in record.values()]

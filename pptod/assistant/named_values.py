@@ -1,0 +1,83 @@
+"""Holds a tracker's update against the table's values that the message spells out."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+
+from pptod.assistant.session import Session
+from pptod.database import Database
+from pptod.dialogue import DONTCARE, Move, Update, fold, words
+from pptod.prompting import plain
+from pptod.schema import SlotType
+
+_NOT_A_WISH = {Move.OFF_TOPIC, Move.HUMAN, Move.UNCLEAR, Move.CANCEL}
+_CLAUSE_END = re.compile(r"[.!?;]\s")
+# A sentence that may turn a value down, or only asks whether the row has it, is the tracker's to read.
+_DOUBT = re.compile(
+    r"n't\b|\b(?:no|not|dont|never|but|or|except|without|than|instead|besides|hate|dislike|avoid|forget|tired|already)\b"
+    r"|\b(?:is|does|was) (?:it|that|this|the)\b|\b(?:are|do) they\b"
+)
+_SHORTEST = 3  # letters; "A" and "in" may be values, but are mostly just words
+
+
+def with_named_values(update: Update, session: Session, database: Database) -> Update:
+    """Moves a value that was filed under the wrong slot, and adds a missed one."""
+    if not database.has_table(update.domain) or _NOT_A_WISH.intersection(update.moves or ()):
+        return update
+    reading = _Reading(update, session, database)
+    reading.refile()
+    reading.complete()
+    return replace(update, changes={**update.changes, update.domain: reading.changes})
+
+
+class _Reading:
+    def __init__(self, update: Update, session: Session, database: Database) -> None:
+        self.changes = dict(update.changes.get(update.domain, {}))
+        self._update, self._database = update, database
+        self._name, self._message = update.domain, session.history[-1]
+        self._domain, self._thread = database.schema.domains[self._name], session.thread(self._name)
+        self._key = self._domain.key if self._domain.key in self._domain.tracked else None
+        self._categories = [
+            slot for slot, about in self._domain.search.items() if about.type == SlotType.TEXT and slot != self._key
+        ]
+
+    def refile(self) -> None:
+        for slot, text in list(self.changes.items()):
+            if not text or text == DONTCARE or slot not in (*self._categories, self._key) or self._holds(slot, text):
+                continue
+            homes = [other for other in self._categories if other != slot and self._holds(other, text)]
+            if len(homes) == 1 and homes[0] not in self.changes:
+                self.changes[homes[0]] = self.changes.pop(slot)
+            elif fold(text) in map(fold, re.findall(r"(?<= )[A-Z]\w+", self._domain.description)):
+                del self.changes[slot]  # of "hotels in Leeds", every row is in Leeds
+
+    def complete(self) -> None:
+        sentences = _CLAUSE_END.split(self._message)
+        named = {each: text for text in sentences for each in self._database.mentions(self._name, text)}
+        slots, values = Counter(slot for slot, _ in named), Counter(fold(value) for _, value in named)
+        for (slot, value), sentence in named.items():
+            is_alone = slots[slot] == values[fold(value)] == 1 and len(fold(value)) >= _SHORTEST
+            is_taken = any(fold(value) in fold(text or "") for text in self.changes.values())
+            if is_alone and not is_taken and not _DOUBT.search(plain(sentence).lower()) and self._is_due(slot, value):
+                self.changes[slot] = value
+
+    def _is_due(self, slot: str, value: str) -> bool:
+        heard = self.changes.get(slot)
+        if slot == self._key:
+            # A small tracker copies the row on offer even when the user asks for another.
+            is_offer = fold(heard or "") == fold(self._thread.mentioned or "-")
+            is_copy = bool(heard) and is_offer and fold(heard or "") not in fold(self._message)
+            return is_copy or (slot not in self.changes and Move.BOOK in (self._update.moves or ()))
+        if slot not in self._categories or slot in (self._update.asked or ()):
+            return False
+        if heard:
+            return heard != DONTCARE and fold(heard) not in fold(self._message) and not self._holds(slot, heard)
+        is_told = (self._thread.offer or {}).get(slot) == value and self._thread.named
+        is_thing = fold(value).rstrip("s") == fold(words(self._name)).rstrip("s")
+        return slot not in self.changes and not (is_told or is_thing or self._thread.wanted)
+
+    def _holds(self, slot: str, text: str) -> bool:
+        """Whether `text` is a value that the slot lists, or that some row has."""
+        value = self._database.match(self._name, slot, text, [self._message])
+        is_listed = value in self._domain.slots[slot].values
+        return is_listed or self._database.lookup(self._name, {slot: value}, limit=1).matches > 0

@@ -1,0 +1,54 @@
+import pytest
+
+from pptod.assistant import Session
+
+
+def test_a_value_that_the_tracker_missed_is_added(talk):
+    turn = talk("Somewhere south, 70 at most", "inn: price = 70 | |")
+    assert turn.state == {"inn": {"area": "south", "price": "70"}}
+
+
+@pytest.mark.parametrize(
+    ("text", "update"),
+    [
+        ("I'm not keen on the south", "inn: | |"),
+        ("North, south, whichever", "inn: | |"),
+        ("Is it in the south?", "inn: | |"),
+        ("South of what?", "inn: | area |"),
+        ("How cold is the south pole?", "inn: | | off topic"),
+    ],
+)
+def test_a_value_that_may_be_no_wish_is_left_out(talk, text, update):
+    assert talk(text, update).state == {}
+
+
+def test_a_value_within_another_is_left_out(talk):
+    assert talk("For Ana South", "inn: customer = ana south | |").state == {"inn": {"customer": "Ana South"}}
+
+
+@pytest.mark.parametrize("update", ["inn: name = gull house | | book", "inn: | | book"])
+def test_the_row_that_the_user_names_is_booked_and_not_the_last_one_offered(talk, update):
+    talk.session = Session(history=["An inn, please", "I have the Copper Kettle and Gull House."], topic="inn")
+    assert talk("Book the Copper Kettle", update).state == {"inn": {"name": "Copper Kettle"}}
+
+
+def test_a_row_that_the_user_turns_down_is_not_booked(talk):
+    talk.session = Session(history=["An inn, please", "How about Gull House?"], topic="inn")
+    turn = talk("Book that rather than the Copper Kettle", "inn: name = gull house | | book")
+    assert turn.state == {"inn": {"name": "Gull House"}}
+
+
+def test_a_value_under_the_wrong_slot_is_moved(talk):
+    assert talk("The south, please", "inn: name = south | |").state == {"inn": {"area": "south"}}
+
+
+def test_the_place_that_the_domain_covers_is_no_constraint(talk_with):
+    talk = talk_with(description="inns in Whitby")
+    assert talk("An inn in Whitby", "inn: area = whitby | |").state == {}
+    assert talk("An inn in Filey", "inn: area = filey | |").state == {"inn": {"area": "Filey"}}
+
+
+def test_dontcare_needs_words_of_indifference(talk):
+    talk("North", "inn: area = north | |")
+    assert talk("I want a great view", "inn: area = dontcare | |").state == {"inn": {"area": "north"}}
+    assert talk("Wherever you like", "inn: area = dontcare | |").state == {"inn": {"area": "dontcare"}}
