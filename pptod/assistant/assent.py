@@ -18,6 +18,7 @@ _IDIOMS = {
     r"\b(?:'d|id|would) (?:like|love) (?:that|to)\b": " ok",
     r"\b(?:never ?mind|forget (?:about )?it|maybe later|not yet|nope|nah)\b": "no",
     r"\bgood ?bye\b": "bye",
+    r"\b(thanks|thank you|so much|very much) for (?:all )?(?:the|your) help\b": r"\1",
     r"\bright now\b": "now",
     r"\b(?:that|this) one\b": "it",
     r"\b(book|reserve) (?:me|us)\b": r"\1",

@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from pptod.assistant.facts import constraints
 from pptod.assistant.search import Search
-from pptod.assistant.slot_words import features_of, spoken_of
+from pptod.assistant.slot_words import features_of, is_label_of_another, spoken_of
 from pptod.assistant.wording import Sentence, fill
 from pptod.booking import Outcome, booking_values
 from pptod.database import Database
@@ -19,6 +19,7 @@ _MADE_UP = re.compile(
     re.IGNORECASE,
 )
 _CLAUSE_END = re.compile(r"[,;:]| - |\b(?:but|and|so)\b")
+_LABELLED = re.compile(rf"([^\]]*) (?:is|are|will be) {PLACEHOLDER.pattern}")
 _ASKS = re.compile(
     r"\s*(?:or )?(?:would|shall|should|do|does|did|can|could|may|will|what|which|when|how|for how|is|are)\b",
     re.IGNORECASE,
@@ -110,6 +111,8 @@ def _ground(template: str, evidence: Evidence) -> Grounded | None:
         return None
     if evidence.booked.keys() & slots and evidence.facts.booking != BookingStatus.CONFIRMED:
         return None  # an earlier booking's reference would vouch for whatever stands beside it
+    if _is_mislabelled(template, domain):
+        return None
 
     features = features_of(literal, domain)
     if opening := _YES_OR_NO.match(template):
@@ -150,6 +153,12 @@ def _ground(template: str, evidence: Evidence) -> Grounded | None:
     needs_name = offers_booking or any(slot in domain.columns and fillers[slot] != wishes.get(slot) for slot in told)
     counts = COUNT in told or bool(_ONLY_ONE.search(literal))
     return Grounded(fill(template, fillers, domain), is_question, told, needs_name, denies, counts)
+
+
+def _is_mislabelled(template: str, domain: Domain) -> bool:
+    """As in "The fee of [name] is [postcode]", where the value is the row's and the sentence is false."""
+    clauses = _CLAUSE_END.split(template.replace(f"[{domain.key}]", ""))
+    return any(is_label_of_another(*found, domain) for clause in clauses for found in _LABELLED.findall(clause))
 
 
 def _claims_hold(literal: str, is_question: bool, evidence: Evidence) -> bool:

@@ -15,8 +15,8 @@ _CLAUSE_END = re.compile(r"[.!?;]\s")
 # A sentence that may turn a value down, or only asks whether the row has it, is the tracker's to read.
 _DOUBT = re.compile(
     r"n't\b|\b(?:no|not|dont|never|but|or|except|without|than|instead|besides|hate|dislike|avoid|forget|tired|already)\b"
-    r"|\b(?:is|does|was) (?:it|that|this|the)\b|\b(?:are|do) they\b"
 )
+_CHECK = re.compile(r"\b(?:is|does|was) (?:it|that|this|the)\b|\b(?:are|do) they\b")
 _SHORTEST = 3  # letters; "A" and "in" may be values, but are mostly just words
 
 
@@ -36,6 +36,7 @@ class _Reading:
         self._update, self._database = update, database
         self._name, self._message = update.domain, session.history[-1]
         self._domain, self._thread = database.schema.domains[self._name], session.thread(self._name)
+        self._is_searching = self._name in session.state
         self._key = self._domain.key if self._domain.key in self._domain.tracked else None
         self._categories = [
             slot for slot, about in self._domain.search.items() if about.type == SlotType.TEXT and slot != self._key
@@ -58,7 +59,9 @@ class _Reading:
         for (slot, value), sentence in named.items():
             is_alone = slots[slot] == values[fold(value)] == 1 and len(fold(value)) >= _SHORTEST
             is_taken = any(fold(value) in fold(text or "") for text in self.changes.values())
-            if is_alone and not is_taken and not _DOUBT.search(plain(sentence).lower()) and self._is_due(slot, value):
+            said = plain(sentence).lower()
+            is_doubtful = _DOUBT.search(said) or (slot != self._key and _CHECK.search(said))
+            if is_alone and not is_taken and not is_doubtful and self._is_due(slot, value):
                 self.changes[slot] = value
 
     def _is_due(self, slot: str, value: str) -> bool:
@@ -67,13 +70,18 @@ class _Reading:
             # A small tracker copies the row on offer even when the user asks for another.
             is_offer = fold(heard or "") == fold(self._thread.mentioned or "-")
             is_copy = bool(heard) and is_offer and fold(heard or "") not in fold(self._message)
-            return is_copy or (slot not in self.changes and Move.BOOK in (self._update.moves or ()))
+            asks_of_another = bool(self._update.asked) and value != self._thread.mentioned
+            return is_copy or (
+                slot not in self.changes and (asks_of_another or Move.BOOK in (self._update.moves or ()))
+            )
         if slot not in self._categories or slot in (self._update.asked or ()):
             return False
         if heard:
             return heard != DONTCARE and fold(heard) not in fold(self._message) and not self._holds(slot, heard)
         is_told = (self._thread.offer or {}).get(slot) == value and self._thread.named
-        is_thing = fold(value).rstrip("s") == fold(words(self._name)).rstrip("s")
+        # "A hotel" may be a kind of hotel. It is meant so if it is all that a message adds to a search.
+        is_point = self._is_searching and not (self.changes or self._update.asked or self._update.moves)
+        is_thing = fold(value).rstrip("s") == fold(words(self._name)).rstrip("s") and not is_point
         return slot not in self.changes and not (is_told or is_thing or self._thread.wanted)
 
     def _holds(self, slot: str, text: str) -> bool:

@@ -28,3 +28,14 @@ def spoken_of(text: str, domain: Domain) -> list[str]:
     said = {*re.findall(r"[a-z]+", text.lower()), *re.findall(r"[a-z]+", text.lower().replace("-", ""))}
     said -= {*re.findall(r"[a-z]+", domain.description.lower()), *_EMPTY_WORDS}
     return [name for name in domain.slots if any(uses[word] == 1 for word in cues[name] & said)]
+
+
+def is_label_of_another(label: str, slot: str, domain: Domain) -> bool:
+    """Whether the words before "is [slot]" describe some other slot better."""
+    said = set(re.findall(r"[a-z]+", label.lower())) - {"the", "a"}
+    shared = {
+        name: said & {*words(name).split(), *re.findall(r"[a-z]+", about.description.lower())}
+        for name, about in domain.slots.items()
+    }
+    idle = {*re.findall(r"[a-z]+", domain.description.lower()), *_EMPTY_WORDS}
+    return slot in shared and any(len(each) > len(shared[slot]) and each - idle for each in shared.values())

@@ -12,6 +12,7 @@ def question(action="book"):
 @pytest.mark.parametrize(
     "text",
     [
+        "Yeah, that works. Thanks for your help!",
         *("y", "yess!", "👍", "That works for me", "Yes, make the booking", "I'd like that", "Sure, why not"),
         *("No problem", "Go for it", "Yes, book that one for me", "Yes thanks, bye", "Fine by me", "Yes I would"),
         *("Yes, please book me a room", "Yes I would like to make a booking", "That will work", "Ok, book the inn"),

@@ -52,3 +52,14 @@ def test_dontcare_needs_words_of_indifference(talk):
     talk("North", "inn: area = north | |")
     assert talk("I want a great view", "inn: area = dontcare | |").state == {"inn": {"area": "north"}}
     assert talk("Wherever you like", "inn: area = dontcare | |").state == {"inn": {"area": "dontcare"}}
+
+
+def test_a_question_is_answered_of_the_row_that_it_names(talk):
+    talk.session = Session(history=["An inn, please", "I have the Copper Kettle and Gull House."], topic="inn")
+    assert "0111" in talk("What is the Copper Kettle's number?", "inn: | phone |").response
+
+
+def test_a_kind_that_is_called_as_the_domain_counts_only_where_it_is_the_point(talk):
+    talk.use([talk.rows[0], talk.rows[1] | {"area": "inn", "price": "20"}])
+    assert talk("An inn under 90", "inn: price = 90 | |").state == {"inn": {"price": "90"}}
+    assert talk("An inn, please", "inn: | |").state == {"inn": {"price": "90", "area": "inn"}}

@@ -147,3 +147,22 @@ def test_a_value_that_the_user_gave_is_not_asked_for(talk):
 def test_a_new_row_is_named_before_anything_is_said_of_it(offered, template):
     turn = offered("Another, and parking?", "inn: | parking | another", template)
     assert turn.response == "I have Gull House. Yes, it has free parking. How about Gull House?"
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        "The price is [phone].",
+        "The price of [name] is [phone].",
+        "The phone number is [phone] and the price is [area].",
+    ],
+)
+def test_a_value_is_not_given_under_another_slots_label(talk, template):
+    talk("The Copper Kettle", "inn: name = copper kettle | |", "I have [name].")
+    assert talk("Its price?", "inn: | price |", template).response == talk("Its price?", "inn: | price |").response
+
+
+def test_a_value_under_its_own_label_keeps_the_models_words(talk):
+    talk("The Copper Kettle", "inn: name = copper kettle | |", "I have [name].")
+    response = talk("Its number?", "inn: | phone |", "The number for [name] is [phone].").response
+    assert response == "The number for Copper Kettle is 0111."
