@@ -24,6 +24,8 @@ _ABOUT_THE_ROW = re.compile(r"(?:^|(?<=[.,?!] )|(?<=\band ))(?:does|is|has) (?:i
 _ANY = re.compile(
     r"\bany ((?:\w+ ){1,4})(?:is|would be|will) (?:fine|ok|okay|good|do)\b|((?:\b\w+ ){1,3})(?:doesn't|does not) matter"
 )
+_TELL_MORE = re.compile(r"\b(?:tell me (?:more|about)|more (?:info\w*|details)|(?:info\w*|details) (?:on|about))\b")
+_MOST_TOLD = 4  # of a row's values, for "tell me more"
 _CANCEL = re.compile(r"\bcancel\b")
 _NOT_CANCEL = re.compile(_NEGATION + "cancel")
 _NOT_BOOK = re.compile(_NEGATION + "(?:book|reserv)")
@@ -123,6 +125,10 @@ def _with_plain_wishes(update: Update, text: str, session: Session, schema: Sche
             for slot in features_of(question, domain):
                 asked.append(slot)
                 changes.pop(slot, None)  # a question about the row is no constraint
+        values = session.state.get(name, {})
+        is_all_known = all(fold(value or "") == fold(values.get(slot, "")) for slot, value in changes.items())
+        if _TELL_MORE.search(text) and is_all_known and not asked and set(update.moves or ()) <= {Move.YES}:
+            asked = [slot for slot in domain.columns if slot != domain.key and slot not in values][:_MOST_TOLD]
     for wish in _ANY.findall(text):
         changes |= {slot: DONTCARE for slot in spoken_of("".join(wish), domain) if slot in domain.search}
     read = replace(update, changes={**update.changes, name: changes}, asked=tuple(dict.fromkeys(asked)))

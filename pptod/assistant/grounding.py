@@ -157,7 +157,7 @@ def _ground(template: str, evidence: Evidence) -> Grounded | None:
 
 def _is_mislabelled(template: str, domain: Domain) -> bool:
     """As in "The fee of [name] is [postcode]", where the value is the row's and the sentence is false."""
-    clauses = _CLAUSE_END.split(template.replace(f"[{domain.key}]", ""))
+    clauses = _CLAUSE_END.split(template.replace(f"[{domain.key}] is ", "is "))
     return any(is_label_of_another(*found, domain) for clause in clauses for found in _LABELLED.findall(clause))
 
 

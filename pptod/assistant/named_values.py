@@ -49,8 +49,16 @@ class _Reading:
             homes = [other for other in self._categories if other != slot and self._holds(other, text)]
             if len(homes) == 1 and homes[0] not in self.changes:
                 self.changes[homes[0]] = self.changes.pop(slot)
+            elif slot == self._key and (parts := self._parts(text)):
+                self.changes |= parts
             elif fold(text) in map(fold, re.findall(r"(?<= )[A-Z]\w+", self._domain.description)):
                 del self.changes[slot]  # of "hotels in Leeds", every row is in Leeds
+
+    def _parts(self, text: str) -> dict[str, str]:
+        """Of a name and a category that were run together: "Gull House north"."""
+        parts = dict(self._database.mentions(self._name, text))
+        is_whole = fold("".join(parts.values())) == fold(text)
+        return parts if is_whole and self._key in parts and parts.keys() <= {self._key, *self._categories} else {}
 
     def complete(self) -> None:
         sentences = _CLAUSE_END.split(self._message)

@@ -109,7 +109,8 @@ def _is_overruled(sentence: Grounded, evidence: Evidence, is_closing: bool) -> b
     """Whether the domain has its own wording for what the model's sentence says."""
     domain, facts, found = evidence.domain, evidence.facts, evidence.found
     if is_closing and not facts.booking:
-        return is_reworded(domain, "goodbye")
+        is_stale = facts.amount == Amount.NONE and (sentence.denies or sentence.is_question)
+        return is_stale or is_reworded(domain, "goodbye")
     if facts.amount == Amount.NONE:
         return is_reworded(domain, "try_again" if sentence.is_question else "no_match")
     if sentence.is_question:

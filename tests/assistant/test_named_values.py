@@ -63,3 +63,8 @@ def test_a_kind_that_is_called_as_the_domain_counts_only_where_it_is_the_point(t
     talk.use([talk.rows[0], talk.rows[1] | {"area": "inn", "price": "20"}])
     assert talk("An inn under 90", "inn: price = 90 | |").state == {"inn": {"price": "90"}}
     assert talk("An inn, please", "inn: | |").state == {"inn": {"price": "90", "area": "inn"}}
+
+
+def test_a_name_and_a_category_that_were_run_together_are_parted(talk):
+    turn = talk("Gull House north", "inn: name = gull house north | |")
+    assert turn.state == {"inn": {"name": "Gull House", "area": "north"}}

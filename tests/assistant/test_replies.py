@@ -47,7 +47,7 @@ def test_placeholders_are_filled_from_the_row_and_the_search(talk):
     ],
 )
 def test_a_sentence_that_the_data_does_not_bear_out_is_dropped(offered, invention):
-    assert offered("Tell me more", template=f"It is in the [area]. {invention}").response == "It is in the north."
+    assert offered("Go on", template=f"It is in the [area]. {invention}").response == "It is in the north."
 
 
 @pytest.mark.parametrize(
@@ -154,6 +154,7 @@ def test_a_new_row_is_named_before_anything_is_said_of_it(offered, template):
     [
         "The price is [phone].",
         "The price of [name] is [phone].",
+        "The price is [name].",
         "The phone number is [phone] and the price is [area].",
     ],
 )
@@ -166,3 +167,15 @@ def test_a_value_under_its_own_label_keeps_the_models_words(talk):
     talk("The Copper Kettle", "inn: name = copper kettle | |", "I have [name].")
     response = talk("Its number?", "inn: | phone |", "The number for [name] is [phone].").response
     assert response == "The number for Copper Kettle is 0111."
+
+
+def test_thanks_after_no_match_is_not_answered_with_it_again(talk):
+    talk("In the west", "inn: area = west | |")
+    response = talk("Thanks", "inn: | | thanks", "Sorry, nothing matches that. Would you like to change it?").response
+    assert "match" not in response and "change" not in response
+
+
+def test_tell_me_more_gives_the_rows_values(talk):
+    talk("The Copper Kettle", "inn: name = copper kettle | |", "I have [name].")
+    response = talk("Tell me more about it", "inn: | |").response
+    assert all(value in response for value in ("north", "60", "0111"))
