@@ -155,9 +155,10 @@ class Draft:
                 return f"{', '.join(others)} and {self._rng.choice(('the ', ''))}{last}" if others else last
             case "options" if len(act.mentions) > 1:
                 return " or ".join(self._keep(act.slots[0], value) for value in act.mentions)
-            case "first" | "second" if catalogue.domain.slots[act.slots[0]].type != SlotType.BOOLEAN:
-                return self._keep(act.slots[0], act.mentions[field == "second"])
-            case "former":
+            case "first" | "second" if len(act.mentions) > (field == "second"):
+                is_sayable = catalogue.domain.slots[act.slots[0]].type != SlotType.BOOLEAN
+                return self._keep(act.slots[0], act.mentions[field == "second"]) if is_sayable else None
+            case "former" if act.mentions:
                 return self._phrase("after", act.slots[0], act.mentions[0], act)
         return None
 

@@ -1,6 +1,7 @@
 import re
 from collections import Counter
 from itertools import pairwise
+from random import Random
 from types import SimpleNamespace
 
 import pytest
@@ -16,6 +17,9 @@ from pptod.dialogue import DONTCARE, BookingStatus, Move, Update, difference
 from pptod.prompting import load_prompt_set
 from pptod.schema import Schema
 from pptod.simulation import generate_dialogues
+from pptod.simulation.acts import Message, Says, UserAct
+from pptod.simulation.catalogue import Catalogue
+from pptod.simulation.user_wording import word_message
 
 HARBOUR = """
 domains:
@@ -276,3 +280,9 @@ def test_the_served_turn_reproduces_the_dialogues_from_their_labels(workshops, m
             assert (result.state, result.matches) == (turn.state, turn.matches), turn
             # The assistant may add a sentence that it owes, and has its own references.
             assert turn.reply.split("Your reference")[0] in result.response, turn
+
+
+def test_a_correction_is_worded_even_if_the_wrong_value_is_not_known(workshops):
+    catalogue = Catalogue("workshop", workshops.schema.domains["workshop"], workshops)
+    message = Message("workshop", (UserAct(Says.CORRECT, {"craft": "pottery"}, ("craft",)),))
+    assert all(word_message(message, catalogue, True, Random(seed)) for seed in range(60))
