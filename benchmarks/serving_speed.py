@@ -19,8 +19,6 @@ WAYS = {
     "default": "",
     "no-batching": "--batch-size 1 --model-workers 1",
     "large-batches": "--batch-size 32 --batch-wait-ms 30 --model-workers 1",
-    "one-thread-workers": f"OMP_NUM_THREADS=1 --model-workers {core_count()}",
-    "split-cores": f"--split-cores yes --model-workers {core_count()}",
     "processes": f"OMP_NUM_THREADS=1 PROCESSES={core_count()} --model-workers 1",
 }
 

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from pptod.cores import ONE_THREAD
+from pptod.cores import ONE_THREAD, core_count
 from pptod.database import DatabaseUnavailable
 from pptod.serving.metrics import Metrics
 from pptod.serving.settings import Settings
@@ -62,7 +62,8 @@ class Batcher:
         return jobs
 
     async def _run(self, jobs: Sequence[_Job], thread: ThreadPoolExecutor) -> None:
-        is_split = self._settings.split_cores and (self._running > 1 or bool(self._waiting))
+        # Threads that share a product wait for each other, so a busy server gets more done with a batch a core.
+        is_split = self._settings.model_workers >= core_count() and (self._running > 1 or bool(self._waiting))
 
         def run() -> Sequence[Any]:
             ONE_THREAD.set(is_split)

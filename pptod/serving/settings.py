@@ -2,6 +2,7 @@
 
 from pydantic import Field
 
+from pptod.cores import core_count
 from pptod.files import Strict
 
 
@@ -15,5 +16,4 @@ class Settings(Strict):
     queue: int = Field(128, ge=1, description="the most messages in hand at once; more are answered with 429")
     batch_size: int = Field(16, ge=1, description="the most turns that the model takes at once")
     batch_wait_ms: float = Field(5, ge=0, le=1000, description="how long a busy server waits for a batch to fill")
-    model_workers: int = Field(2, ge=1, le=256, description="how many batches may run side by side")
-    split_cores: bool = Field(False, description="whether batches that run side by side get one thread each: yes or no")
+    model_workers: int = Field(core_count(), ge=1, le=1024, description="how many batches may run side by side")

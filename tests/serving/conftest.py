@@ -125,6 +125,7 @@ def serve(tmp_path, servers):
 
     def start(token=None, rows=None, domain=None, store=None, **settings):
         scripted.write_domain(tmp_path, rows, **domain or {})
+        settings = {"model_workers": 2} | settings  # whatever the machine's cores
         server = ServerThread(tmp_path, store or str(tmp_path / "store.sqlite"), token, Settings(port=0, **settings))
         servers.callback(server.stop)
         return server

@@ -5,7 +5,7 @@ from collections import Counter
 import sqlalchemy
 
 from pptod.assistant import Assistant
-from pptod.cores import ONE_THREAD
+from pptod.cores import ONE_THREAD, core_count
 
 from .conftest import until
 
@@ -50,7 +50,7 @@ def test_one_client_never_waits_for_a_batch_to_fill(serve, monkeypatch):
 
 
 def test_only_batches_that_run_side_by_side_are_kept_to_one_thread(serve, pool):
-    server, kept = serve(split_cores=True), {}
+    server, kept = serve(model_workers=max(2, core_count())), {}
     understand = server.model.understand
 
     def note(contexts, memories):
