@@ -3,6 +3,8 @@
 import re
 from dataclasses import replace
 
+from rapidfuzz.distance import OSA
+
 from pptod.assistant.assent import is_plain_no, is_plain_yes, opens_with_yes
 from pptod.assistant.session import Attempt, Question, Session
 from pptod.assistant.slot_words import features_of, spoken_of
@@ -25,6 +27,11 @@ _ANY = re.compile(
     r"\bany ((?:\w+ ){1,4})(?:is|would be|will) (?:fine|ok|okay|good|do)\b|((?:\b\w+ ){1,3})(?:doesn't|does not) matter"
 )
 _TELL_MORE = re.compile(r"\b(?:tell me (?:more|about)|more (?:info\w*|details)|(?:info\w*|details) (?:on|about))\b")
+_ANOTHER = re.compile(
+    r"n't\b|\b(?:\w*other\w*|else\w*|differ\w*|next|alternat\w*|instead|besides|options?|choices?|suggest\w*"
+    r"|recommend\w*|no|nope|nah|not|dont|skip|pass|already|done|better|again|second"
+    r"|(?:any|show me|some|got|have|see|there) more|more (?:like|please))\b|^more\W*$"
+)
 _MOST_TOLD = 4  # of a row's values, for "tell me more"
 _CANCEL = re.compile(r"\bcancel\b")
 _NOT_CANCEL = re.compile(_NEGATION + "cancel")
@@ -85,9 +92,19 @@ def reread(update: Update, session: Session, asked: Question | None, schema: Sch
     for move, pattern in _WHOLE_MESSAGES.items():
         if pattern.fullmatch(text):
             return Update("" if move == Move.RESTART else session.topic, moves=(move,))
+    # A small tracker takes many a message that it cannot read for a wish to see another row.
+    if Move.ANOTHER in moves and not _may_ask_for_another(text):
+        update = replace(update, moves=tuple(move for move in moves if move != Move.ANOTHER))
+        if not (any(update.changes.values()) or update.asked or update.moves):
+            update = replace(update, moves=(Move.OFF_TOPIC,))
     if not update.domain and session.thread(session.topic).wanted and Move.RESTART not in moves:
         update = replace(update, domain=session.topic)  # else the booking would be left half made
     return _with_plain_wishes(update, text, session, schema) if update.domain else update
+
+
+def _may_ask_for_another(text: str) -> bool:
+    cues, long_words = ("another", "different", "alternative", "options"), re.findall(r"[a-z]{6,}", text)
+    return bool(_ANOTHER.search(text)) or any(OSA.distance(word, cue) == 1 for word in long_words for cue in cues)
 
 
 def _answer(update: Update, message: str, asked: Question) -> Update | None:
@@ -127,7 +144,12 @@ def _with_plain_wishes(update: Update, text: str, session: Session, schema: Sche
                 changes.pop(slot, None)  # a question about the row is no constraint
         values = session.state.get(name, {})
         is_all_known = all(fold(value or "") == fold(values.get(slot, "")) for slot, value in changes.items())
-        if _TELL_MORE.search(text) and is_all_known and not asked and set(update.moves or ()) <= {Move.YES}:
+        if (
+            _TELL_MORE.search(text)
+            and is_all_known
+            and not asked
+            and set(update.moves or ()) <= {Move.YES, Move.OFF_TOPIC}
+        ):
             asked = [slot for slot in domain.columns if slot != domain.key and slot not in values][:_MOST_TOLD]
     for wish in _ANY.findall(text):
         changes |= {slot: DONTCARE for slot in spoken_of("".join(wish), domain) if slot in domain.search}

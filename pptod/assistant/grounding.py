@@ -20,6 +20,7 @@ _MADE_UP = re.compile(
 )
 _CLAUSE_END = re.compile(r"[,;:]| - |\b(?:but|and|so)\b")
 _LABELLED = re.compile(rf"([^\]]*) (?:is|are|will be) {PLACEHOLDER.pattern}")
+_STUTTER = re.compile(r"(?<![\w\[])(\w+) \1\b", re.IGNORECASE)
 _ASKS = re.compile(
     r"\s*(?:or )?(?:would|shall|should|do|does|did|can|could|may|will|what|which|when|how|for how|is|are)\b",
     re.IGNORECASE,
@@ -111,7 +112,7 @@ def _ground(template: str, evidence: Evidence) -> Grounded | None:
         return None
     if evidence.booked.keys() & slots and evidence.facts.booking != BookingStatus.CONFIRMED:
         return None  # an earlier booking's reference would vouch for whatever stands beside it
-    if _is_mislabelled(template, domain):
+    if _is_mislabelled(template, domain) or _STUTTER.search(template):
         return None
 
     features = features_of(literal, domain)
@@ -194,5 +195,10 @@ def _denials_hold(template: str, evidence: Evidence) -> bool:
 
 
 def _asks_again(question: str, evidence: Evidence) -> bool:
-    """Whether it asks for a value that the user has given. After no match, that is a way to ask for a change."""
+    """Whether it asks for a value that the user has given, or to change a search where there is none.
+
+    After no match, the first is a way to ask for a change.
+    """
+    if not evidence.values:
+        return bool(re.search(r"\bchange\b", question))
     return evidence.found.matches != 0 and any(slot in evidence.values for slot in spoken_of(question, evidence.domain))

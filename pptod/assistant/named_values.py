@@ -17,17 +17,44 @@ _DOUBT = re.compile(
     r"n't\b|\b(?:no|not|dont|never|but|or|except|without|than|instead|besides|hate|dislike|avoid|forget|tired|already)\b"
 )
 _CHECK = re.compile(r"\b(?:is|does|was) (?:it|that|this|the)\b|\b(?:are|do) they\b")
+_ONLY_A_VALUE = re.compile(
+    r"(?:(?:ok|okay|and|so|then)\W+)*(?:(?:what|how) about|do you (?:have|do|offer)|is there|is|are|any) "
+    r"(?:an? |any |some )?(.{1,80}?)(?: instead| then| available)?\W*"
+)
+_ORDINALS = {"first": 0, "second": 1, "third": 2, "previous": -2}
+_EARLIER_OFFER = re.compile(
+    rf"(?:(?:no|ok|actually|i prefer|i'd like|i'll take|go back to|back to)\W+)*the ({'|'.join(_ORDINALS)}) one"
+    r"(?:\W+(?:please|then|instead))?\W*"
+)
 _SHORTEST = 3  # letters; "A" and "in" may be values, but are mostly just words
 
 
 def with_named_values(update: Update, session: Session, database: Database) -> Update:
     """Moves a value that was filed under the wrong slot, and adds a missed one."""
-    if not database.has_table(update.domain) or _NOT_A_WISH.intersection(update.moves or ()):
+    if not database.has_table(update.domain):
+        return update
+    if plain_wish := _plain_wish(update, session, database):
+        return Update(update.domain, {update.domain: plain_wish})
+    if _NOT_A_WISH.intersection(update.moves or ()):
         return update
     reading = _Reading(update, session, database)
     reading.refile()
     reading.complete()
     return replace(update, changes={**update.changes, update.domain: reading.changes})
+
+
+def _plain_wish(update: Update, session: Session, database: Database) -> dict[str, str]:
+    """Of a message that only names one value or an earlier offer, where the tracker took it for something else."""
+    domain, thread = database.schema.domains[update.domain], session.thread(update.domain)
+    text = plain(session.history[-1]).lower()
+    offers = list(dict.fromkeys([*thread.shown, *filter(None, [thread.mentioned])]))
+    if (found := _EARLIER_OFFER.fullmatch(text)) and domain.key in domain.tracked and len(offers) > 1:
+        place = _ORDINALS[found[1]]
+        return {domain.key: offers[place]} if place < len(offers) else {}
+    if any(update.changes.values()) or not (found := _ONLY_A_VALUE.fullmatch(text)):
+        return {}
+    named = [each for each in database.mentions(update.domain, found[1]) if fold(each[1]) == fold(found[1])]
+    return dict(named) if len(named) == 1 and named[0][0] in domain.search else {}
 
 
 class _Reading:

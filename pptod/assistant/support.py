@@ -13,9 +13,10 @@ from pptod.schema import Slot, SlotType
 
 _LIKENESS = 70  # out of 100: enough for a slip of the user's or of the copy
 _WORD_LIKENESS = 85
+_IRISH_O = re.compile(r"\bo['’]")
 _IMPLIES_AN_AMOUNT = re.compile(
-    r"\d|\b(?:(?:just|only|for|and) (?:me|i|my)|myself|alone|solo|single|double|both|couple|pair|dozen|us|free|half"
-    r"|an? (?:night|day|week|hour|seat|ticket|room)|overnight|weekend|fortnight|wife|husband|partner|friend)\b"
+    r"\d|\b(?:(?:just|only|for|and) (?:me|i|my)|myself|my own|alone|solo|single|double|both|couple|pair|dozen|us|free"
+    r"|half|an? (?:night|day|week|hour|seat|ticket|room)|overnight|weekend|fortnight|wife|husband|partner|friend)\b"
 )
 _IMPLIES_A_MOMENT = re.compile(
     r"\d|\b(?:now|noon|midday|midnight|morning|afternoon|evening|tonight|lunch\w*|dinner\w*"
@@ -38,15 +39,18 @@ def is_supported(slot: Slot, text: str, value: str, session: Session) -> bool:
         return True
     rows = [thread.offer or {} for thread in session.threads.values()]
     known = [cell for record in (*session.state.values(), *rows) for cell in record.values()]
-    known += [thread.mentioned or "" for thread in session.threads.values()]
+    known += [name or "" for thread in session.threads.values() for name in (thread.mentioned, *thread.shown)]
     said = " ".join(session.history).lower()
     if value in known or fold(text) in fold(said):
         return True
     if slot.type != SlotType.TEXT or slot.lists_weekdays:
         implying = _IMPLIES_AN_AMOUNT if slot.type in (SlotType.INTEGER, SlotType.NUMBER) else _IMPLIES_A_MOMENT
-        in_digits = [alpha2digit(each.lower(), "en", threshold=0) for each in session.history]
+        # The library reads a lone "o" as nought, also in "O'Neill".
+        in_digits = [alpha2digit(_IRISH_O.sub("", each.lower()), "en", threshold=0) for each in session.history]
         if implying.search(in_digits[-1]) or any(text in each for each in in_digits):
             return True
+        if any(map(str.isdigit, text)):
+            return False  # a figure is like too many others
     source = fold(" ".join((said, *known)))
     spellings = map(fold, (text, value, *slot.synonyms.get(value, ()), *everyday_synonyms(value)))
     long_words = [word for word in map(fold, text.split()) if len(word) > 4]

@@ -18,6 +18,7 @@ _EXCLUDING = (
     r"\b(?:(?<!why )(?<!if )not|isn't|aren't|except|(?:any\w+|any \w+) but|other than|apart from"
     r"|(?:don't|do not) (?:want|like))"
 )
+_COURTESY = re.compile(r",? (?:please|pls|plz|thanks|thx|thank you)$", re.IGNORECASE)
 _FILLER = r"(?: (?:in|on|at|for|to|from|the|an?|any|too|maybe|perhaps|else))*"
 
 
@@ -45,7 +46,8 @@ def track(session: Session, update: Update, database: Database) -> Heard:
     changes: dict[str, dict[str, str | None]] = {}
     unclear = unsure = None
     for name, values in update.changes.items():
-        for slot, text in values.items():
+        for slot, written in values.items():
+            text = written and _COURTESY.sub("", written)
             if text and _is_copy(text, session.state.get(name, {}).get(slot, ""), session.history[-1]):
                 continue
             value = text and database.match(name, slot, text, session.history[-_RECENT:])

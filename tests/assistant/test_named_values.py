@@ -68,3 +68,36 @@ def test_a_kind_that_is_called_as_the_domain_counts_only_where_it_is_the_point(t
 def test_a_name_and_a_category_that_were_run_together_are_parted(talk):
     turn = talk("Gull House north", "inn: name = gull house north | |")
     assert turn.state == {"inn": {"name": "Gull House", "area": "north"}}
+
+
+@pytest.mark.parametrize(
+    ("text", "update"), [("What about south instead?", "inn: | | off topic"), ("Is south available", "inn: | area |")]
+)
+def test_a_message_that_only_names_a_value_asks_for_it(talk, text, update):
+    talk("North", "inn: area = north | |")
+    assert talk(text, update).state == {"inn": {"area": "south"}}
+
+
+@pytest.mark.parametrize("text", ["The first one, please", "No, go back to the previous one"])
+def test_an_earlier_offer_can_be_taken_up(talk, text):
+    talk("North", "inn: area = north | |", "How about [name]?")
+    assert talk("Another one?", "inn: | | another").entity["name"] == "Gull House"
+    assert talk(text, "inn: | | another").entity["name"] == "Copper Kettle"
+
+
+@pytest.mark.parametrize(
+    ("text", "row"),
+    [("Do I need a towel?", "Copper Kettle"), ("Tell me more", "Copper Kettle"), ("Anohter inn?", "Gull House")],
+)
+def test_the_offer_moves_on_only_where_the_words_could_ask_for_that(talk, text, row):
+    talk("North", "inn: area = north | |", "How about [name]?")
+    assert talk(text, "inn: | | another").entity["name"] == row
+
+
+def test_a_name_supports_no_number(talk):
+    talk("Gull House", "inn: name = gull house | |", "I have [name].")
+    assert "price" not in talk("Peter O'Neill", "inn: price = 1 | |").state["inn"]
+
+
+def test_a_please_is_no_part_of_a_value(talk):
+    assert talk("For Jo Banks pls", "inn: customer = jo banks pls | |").state == {"inn": {"customer": "Jo Banks"}}

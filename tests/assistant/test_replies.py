@@ -179,3 +179,12 @@ def test_tell_me_more_gives_the_rows_values(talk):
     talk("The Copper Kettle", "inn: name = copper kettle | |", "I have [name].")
     response = talk("Tell me more about it", "inn: | |").response
     assert all(value in response for value in ("north", "60", "0111"))
+
+
+def test_a_stutter_is_not_shown(talk):
+    talk("The Copper Kettle", "inn: name = copper kettle | |", "I have [name].")
+    assert talk("Its number?", "inn: | phone |", "The phone phone is [phone].").response == "The phone number is 0111."
+
+
+def test_no_change_is_offered_before_any_search(talk):
+    assert "inns on the coast" in talk("Hiya", "inn: | | hello", "Would you like to change something?").response
