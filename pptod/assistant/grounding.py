@@ -159,7 +159,8 @@ def _ground(template: str, evidence: Evidence) -> Grounded | None:
 def _is_mislabelled(template: str, domain: Domain) -> bool:
     """As in "The fee of [name] is [postcode]", where the value is the row's and the sentence is false."""
     clauses = _CLAUSE_END.split(template.replace(f"[{domain.key}] is ", "is "))
-    return any(is_label_of_another(*found, domain) for clause in clauses for found in _LABELLED.findall(clause))
+    labelled = (found for clause in clauses for found in _LABELLED.findall(clause))
+    return any(is_label_of_another(label, slot, domain) for label, slot in labelled)
 
 
 def _claims_hold(literal: str, is_question: bool, evidence: Evidence) -> bool:
