@@ -73,7 +73,8 @@ class Lexicon:
                 yield from (_Term(value, value, name) for value in ("yes", "no"))
             labels = {words(name), described(self._catalogue.domain, name), attribute.noun, attribute.unit, slot.unit}
             if slot.type in NUMERIC:
-                labels |= {label.removesuffix("s") for label in labels}  # "4 star"
+                # "4 star" counts stars, but "the type of bike" is not the number of bikes.
+                labels |= {label.removesuffix("s") for label in labels} - {self._catalogue.thing}
             yield from (_Term(label, label=name) for label in labels)
 
     def find(self, text: str, spoken: Iterable[str] = ()) -> list[Mention]:

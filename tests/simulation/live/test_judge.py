@@ -251,3 +251,9 @@ def test_a_domain_s_own_wordings_mean_what_they_replace(judged, call):
     }
     assert judged(replies, responses=responses) == []
     assert judged(replies, calls={YES: [call("failed")]}, responses=responses).count((Cause.FALSE_CLAIM, YES)) == 2
+
+
+def test_the_domains_own_noun_is_not_the_label_of_a_count(judged):
+    cabins = {"people": {"description": "number of cabins", "type": "integer"}, "nights": {"type": "integer"}}
+    reply = "The price is 60 euros. The shore of the cabin is north."
+    assert judged({PRICE: reply}, book=cabins | {"customer": "name for the booking"}) == []
