@@ -4,17 +4,15 @@ import asyncio
 import json
 import os
 import re
-import shutil
-import socket
 import subprocess
 import sys
 import tempfile
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import asynccontextmanager, contextmanager
-from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
+from tests.postgres import INITDB, running
 from tests.serving import scripted
 
 Json = dict[str, Any]
@@ -84,21 +82,10 @@ async def serving(
 @contextmanager
 def postgres() -> Iterator[str]:
     """The URL of a new PostgreSQL on a free loopback port. It syncs each commit to disk, as one in service does."""
-    initdb = shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None)
-    programs = Path(initdb or sys.exit("This part needs PostgreSQL's programs. Install them.")).resolve().parent
-    user = "nobody" if os.geteuid() == 0 else None  # it refuses to run as root
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    with tempfile.TemporaryDirectory() as folder:
-        if user:
-            shutil.chown(folder, user)
-        run = partial(subprocess.run, user=user, cwd=folder, check=True, stdout=subprocess.DEVNULL)
-        run([programs / "initdb", "-D", "data", "-U", "pptod", "-A", "trust", "-E", "UTF8", "--no-sync"])
-        run([programs / "pg_ctl", "start", "-D", "data", "-l", "log", "-o", f"-h 127.0.0.1 -p {port} -k {folder}"])
-        try:
-            yield f"postgresql://pptod@127.0.0.1:{port}/postgres"
-        finally:
-            run([programs / "pg_ctl", "stop", "-D", "data", "-m", "immediate"])
+    if INITDB is None:
+        sys.exit("This part needs PostgreSQL's programs. Install them.")
+    with running("pptod") as address:
+        yield f"postgresql://{address}/postgres"
 
 
 class Client:

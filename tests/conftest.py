@@ -1,16 +1,14 @@
 import os
-import shutil
-import socket
 import subprocess
-import tempfile
 import uuid
-from functools import partial
 from pathlib import Path
 
 import pytest
 import sqlalchemy
 
 from pptod import bundled
+
+from .postgres import INITDB, running
 
 SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
 
@@ -43,22 +41,10 @@ def corpora(tmp_path_factory):
 @pytest.fixture(scope="session")
 def postgres_server():
     """A throw-away PostgreSQL on a free loopback port: its URL, without a database."""
-    initdb = shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None)
-    if initdb is None:
+    if INITDB is None:
         pytest.skip("needs PostgreSQL's programs")
-    programs = Path(initdb).resolve().parent
-    user = "nobody" if os.geteuid() == 0 else None  # it refuses to run as root
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    with tempfile.TemporaryDirectory() as folder:
-        if user:
-            shutil.chown(folder, user)
-        run = partial(subprocess.run, user=user, cwd=folder, check=True, stdout=subprocess.DEVNULL)
-        run([programs / "initdb", "-D", "data", "-U", "test", "-A", "trust", "-E", "UTF8", "--no-sync"])
-        options = f"-h 127.0.0.1 -p {port} -k {folder} -F"
-        run([programs / "pg_ctl", "start", "-D", "data", "-l", "log", "-o", options])
-        yield f"postgresql+psycopg://test@127.0.0.1:{port}"
-        run([programs / "pg_ctl", "stop", "-D", "data", "-m", "immediate"])
+    with running("test", "-F") as address:
+        yield f"postgresql+psycopg://{address}"
 
 
 @pytest.fixture
