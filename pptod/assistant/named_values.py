@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import replace
 
 from pptod.assistant.session import Session
-from pptod.assistant.support import is_copy, is_said
+from pptod.assistant.support import SHORTEST, is_copy, is_said
 from pptod.database import Database
 from pptod.dialogue import DONTCARE, Move, Update, fold, words
 from pptod.prompting import plain
@@ -28,7 +28,6 @@ _EARLIER_OFFER = re.compile(
     r"(?:\W+(?:please|then|instead))?\W*"
 )
 _NO_VALUES = ("yes", "no", "another", "same")
-_SHORTEST = 3  # letters; "A" and "in" may be values, but are mostly just words
 
 
 def with_named_values(update: Update, session: Session, database: Database) -> Update:
@@ -107,7 +106,7 @@ class _Reading:
         named = {each: text for each, text in named.items() if homes[fold(each[1])] == 1 or self._is_open(*each)}
         slots, values = Counter(slot for slot, _ in named), Counter(fold(value) for _, value in named)
         for (slot, value), sentence in named.items():
-            is_alone = slots[slot] == values[fold(value)] == 1 and len(fold(value)) >= _SHORTEST
+            is_alone = slots[slot] == values[fold(value)] == 1 and len(fold(value)) >= SHORTEST
             said = plain(sentence).lower()
             is_doubtful = _DOUBT.search(said) or (slot != self._key and _CHECK.search(said))
             if is_alone and not self._is_taken(value) and not is_doubtful and self._is_due(slot, value):

@@ -13,6 +13,7 @@ from pptod.dialogue import DONTCARE, fold
 from pptod.prompting import plain
 from pptod.schema import Slot, SlotType
 
+SHORTEST = 3  # letters; "A" and "in" may be values, but are mostly just words
 _LIKENESS = 70  # out of 100: enough for a slip of the user's or of the copy
 _WORD_LIKENESS = 85
 _IRISH_O = re.compile(r"\bo['’]")

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pptod.assistant.facts import constraints
 from pptod.assistant.references import referred_values
+from pptod.assistant.relative_values import relative_values
 from pptod.assistant.session import Session
 from pptod.assistant.support import fits_type, is_copy, is_supported
 from pptod.database import Database
@@ -38,13 +39,15 @@ class Heard:
 def track(session: Session, update: Update, database: Database) -> Heard:
     """Moves the session's state and topic past the last message of its history."""
     moves = frozenset(update.moves or ())
+    if relative := relative_values(update.domain or session.topic, session, database):
+        update, moves = replace(update, domain=update.domain or session.topic), moves - {Move.OFF_TOPIC, Move.UNCLEAR}
     if moves & _STATE_STAYS:
         return Heard({}, (), moves)
     if Move.RESTART in moves:
         session.state = {}
         session.threads = {}
 
-    referred = referred_values(update, session, database)
+    referred = referred_values(update, session, database) | relative
     changes: dict[str, dict[str, str | None]] = {}
     unclear = unsure = None
     for name, values in update.changes.items():

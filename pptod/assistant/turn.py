@@ -16,6 +16,7 @@ from pptod.assistant.facts import after_booking, asks_to_book, gather_facts, las
 from pptod.assistant.grounding import Evidence
 from pptod.assistant.limits import out_of_bounds, refuse
 from pptod.assistant.model import DialogueModel, Memories, Speech, Understanding
+from pptod.assistant.named_rows import with_named_row
 from pptod.assistant.named_values import with_named_values
 from pptod.assistant.notices import notices, reminders, undecided
 from pptod.assistant.reply import Reply, compose, takes_leave
@@ -114,7 +115,7 @@ class Assistant:
         before, update = session.state, reread(update, session, asked, schema)
         if not asked and Move.CANCEL not in (update.moves or ()):
             update = with_bare_answer(update, session, self.database)
-        update = with_named_values(update, session, self.database)
+        update = with_named_values(with_named_row(update, session, self.database), session, self.database)
         # A tracker that has no words for "yes" or "thanks" says nothing of many a good message.
         is_lost = self.model.prompter.notation.has_moves and bool(schema.domains) and is_empty(update, session.topic)
         if is_lost and intent == OUT_OF_SCOPE and not asked:
@@ -150,6 +151,7 @@ class Assistant:
         evidence = Evidence(self.database, domain, facts, values, found, outcome, thread.wanted and domain.confirm)
         fixed = fixed or booking_reply(action, evidence, session)
         is_lost = is_lost and intent in (None, OUT_OF_SCOPE) and not (action.is_unchanged or action.tried)
+        is_lost = is_lost and not heard.changes
         timings = understood.timings | {"plan": _since(started)}
         first = notices(session, heard, news, schema)
         return Plan(understood, session, context, heard, evidence, action, fixed, first, is_lost, timings)

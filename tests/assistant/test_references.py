@@ -104,3 +104,24 @@ def test_an_end_that_the_tracker_only_repeats_stays(talk):
     talk("A lighthouse", "sight: kind = lighthouse | |", "How about [title]?")
     talk("A cab to the pier", "cab: end = pier | |")
     assert talk("From the inn", "cab: end = pier | |").state["cab"] == {"start": "Gull House", "end": "pier"}
+
+
+@pytest.mark.parametrize("text", ["I'm looking for the Old Lamp", "Where is Old Lamp?", "Tell me about old lamp"])
+@pytest.mark.parametrize(
+    "update", ["sight: | |", "sight: kind = lamp | |", "inn: name = old lamp | |", ": | | off topic"]
+)
+def test_a_row_that_the_user_brings_up_is_found_in_its_own_domain(talk, text, update):
+    turn = talk(text, update)
+    assert (turn.domain, turn.state) == ("sight", {"inn": {"parking": "yes"}, "sight": {"title": "Old Lamp"}})
+
+
+@pytest.mark.parametrize(
+    ("text", "update"),
+    [
+        ("I'm not looking for Old Lamp", "sight: | |"),
+        ("I'm looking for something like Old Lamp", "sight: | |"),
+        ("Find Old Lamp and pick 2 of us up there", "cab: start = old lamp; people = 2 | |"),
+    ],
+)
+def test_a_row_that_is_only_mentioned_is_not_taken_up(talk, text, update):
+    assert not talk(text, update).state.get("sight")

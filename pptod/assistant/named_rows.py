@@ -1,0 +1,56 @@
+"""Notices a row that the user brings up by its name, in any domain. A small tracker often misses it."""
+
+import re
+from dataclasses import replace
+
+from pptod.assistant.session import Session
+from pptod.assistant.support import SHORTEST, is_said
+from pptod.database import Database
+from pptod.dialogue import Move, Update, fold
+from pptod.prompting import plain
+
+_LEAD = re.compile(
+    r"\b(?:(?:looking|searching) for|(?:tell me|know|more|ask\w*|info\w*|details|out) (?:about|on|for)|called|named"
+    r"|find|locate|where(?: is|'s)?|interested in|(?:address|number|post ?code) (?:of|for)) (?=(.{1,100}))"
+)
+_DENIED = re.compile(r"(?:n't|\bnot|\bno longer)(?: \w+){0,2} $")
+_ELSEWHERE = {Move.HUMAN, Move.CANCEL, Move.RESTART}
+
+
+def with_named_row(update: Update, session: Session, database: Database) -> Update:
+    rows = _brought_up(session, database)
+    if len(rows) != 1 or _ELSEWHERE.intersection(update.moves or ()):
+        return update
+    [(name, key, row)] = rows
+    heard = update.changes.get(update.domain, {})
+    besides = {slot: value for slot, value in heard.items() if not _is_of_name(value or "", row)}
+    if name != update.domain and besides:  # the message has business in the tracker's domain too
+        return update
+    domain = database.schema.domains[name]
+    asked = update.asked and tuple(slot for slot in update.asked if slot in domain.slots or name == update.domain)
+    moves = update.moves and tuple(each for each in update.moves if each not in (Move.OFF_TOPIC, Move.UNCLEAR))
+    changes = {**update.changes, update.domain: {}, name: {**besides, key: row}}
+    return replace(update, domain=name, changes={k: v for k, v in changes.items() if v}, asked=asked, moves=moves)
+
+
+def _is_of_name(value: str, row: str) -> bool:
+    return is_said(value, row) or is_said(row, value)
+
+
+def _brought_up(session: Session, database: Database) -> set[tuple[str, str, str]]:
+    """Domains, their keys and rows' names. A row that the assistant has just named is the tracker's to take up."""
+    *before, message = session.history
+    text = plain(message).lower()
+    leads = [found[1] for found in _LEAD.finditer(text) if not _DENIED.search(text, 0, found.start())]
+    starts = tuple(fold(each.removeprefix("the ")) for each in leads)
+    domains = database.schema.domains
+    named = [(name, *each) for name in (domains if starts else ()) for each in database.mentions(name, message)]
+    # A row may be called as a kind or a place is, and then the words are more likely of that.
+    kinds = {fold(value) for name, slot, value in named if slot in domains[name].search and slot != domains[name].key}
+    return {
+        (name, slot, value)
+        for name, slot, value in named
+        if slot == domains[name].key and slot in domains[name].tracked
+        if len(fold(value)) >= SHORTEST and fold(value) not in kinds and not is_said(value, "".join(before[-1:]))
+        if any(each.startswith(fold(value.lower().removeprefix("the "))) for each in starts)
+    }
