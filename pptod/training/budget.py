@@ -17,6 +17,7 @@ from pptod.training.trainer import Trainer
 
 _EPOCHS = 5
 _EVALUATIONS = 3
+_LEAST_DEV = 50  # dialogues
 _TIMED_STEPS = 6
 _SIZED_STEPS = 100
 _SELECTION_SHARE = 0.08  # the most of the time that dev may take
@@ -64,8 +65,9 @@ def fit_into_minutes(
 
 
 def count_evaluations(recipe: Recipe, parts: Sequence[Part]) -> int:
-    """Generated dev dialogues cannot tell which checkpoint follows people best, so there the last one is kept."""
-    return recipe.evaluations or (1 if _is_generated(recipe, parts) else _EVALUATIONS)
+    """A dev set that is generated, or small, cannot tell which checkpoint follows people best, so the last is kept."""
+    can_tell = not _is_generated(recipe, parts) and sum(len(part.dev) for part in parts) >= _LEAST_DEV
+    return recipe.evaluations or (_EVALUATIONS if can_tell else 1)
 
 
 def _is_generated(recipe: Recipe, parts: Sequence[Part]) -> bool:

@@ -44,7 +44,9 @@ class RunRecipe(Strict):
     precision: Literal["auto", "bf16", "fp32"] = Field("auto", description="auto is bf16 where the hardware has it")
     threads: PositiveInt | None = Field(None, description="CPU threads a process (default: its share of the cores)")
 
-    evaluations: PositiveInt | None = Field(None, description="evenly spaced (default: 3, or 1 on generated data)")
+    evaluations: PositiveInt | None = Field(
+        None, description="evenly spaced (default: 3, or 1 if dev is small or generated)"
+    )
     dev_dialogues: PositiveInt = Field(1000, description="the most to evaluate from each corpus")
     save_minutes: Positive = Field(5, description="how often the state to resume from is saved")
 
