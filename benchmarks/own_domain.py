@@ -10,17 +10,15 @@ Give it an output folder of its own.
 import argparse
 import json
 import os
-import subprocess
-import sys
+from functools import partial
 from pathlib import Path
 from statistics import fmean
-from typing import Any
 
 from real_domains import RealDomain, multiwoz_domain, sgd_domain
+from runs import pptod, remembered
 
 from pptod.assistant import load_assistant
 from pptod.corpora import open_corpus
-from pptod.files import read_json
 from pptod.scoring.rollout import predict
 
 MULTIWOZ = ("restaurant", "hotel", "train", "attraction")
@@ -53,21 +51,15 @@ def main() -> None:
         if not (folder / "domain").exists():
             domain.write(folder / "domain")
         model = folder / "model"
-        trained = _once(folder / "training.json", "finetune", "--data", folder / "domain", "--output", model, *flags)
+        training = partial(pptod, "finetune", "--data", folder / "domain", "--output", model, *flags)
+        trained = remembered(folder / "training.json", training)
         row = [name, trained["minutes"], *_score(domain, model, arguments.limit, folder / "errors.jsonl")]
         if name in MULTIWOZ and arguments.simulated:
             options = ("--dialogues", arguments.simulated, "--report", folder / "report.html")
             options += ("--wordings", multiwoz, "--wordings-split", multiwoz_split)
-            simulated = _once(folder / "simulation.json", "simulate", model, *options)
+            simulated = remembered(folder / "simulation.json", partial(pptod, "simulate", model, *options))
             row += [simulated["success"], simulated["real_wordings"], sum(simulated[fault] for fault in FAULTS)]
         print(f"| {' | '.join(map(str, row))} |", flush=True)
-
-
-def _once(result: Path, *command: object) -> Any:
-    if not result.exists():
-        command = (sys.executable, "-m", "pptod", *command, "--json")
-        result.write_bytes(subprocess.run(list(map(str, command)), check=True, stdout=subprocess.PIPE).stdout)
-    return read_json(result)
 
 
 def _score(domain: RealDomain, model: Path, limit: int | None, errors: Path) -> tuple[int, int, float]:
