@@ -3,9 +3,10 @@
     python benchmarks/simulators.py $PPTOD_DATA/dstc2 runs/simulators
 
 `acts` holds the sequence-to-sequence user's acts against the agenda user's and a bigram model's. `joint` trains Liu and
-Lane's agent with its user learning too, and alone. `cross` trains that agent with NUS and with the agenda user, and
-tests each with both. Figures are on dev's turns or its users' goals, and `joint` also draws goals from the table.
-Checkpoints are selected on a tenth of train. Finished work is not repeated. The output folder gets `curves.png`.
+Lane's agent with its user learning too, and alone. `spoken` does so with as many values misheard as in DSTC2's calls.
+`cross` trains that agent with NUS and with the agenda user, and tests each with both. Figures are on dev's turns or its
+users' goals, and on goals drawn from the table. Checkpoints are selected on a tenth of train.
+Finished work is not repeated. The output folder gets `curves.png`.
 """
 
 import argparse
@@ -32,9 +33,11 @@ from pptod.dialogue import Dialogue
 from pptod.files import read_json, staged
 from pptod.training.recipe import is_finished
 
-PARTS = ("acts", "joint", "cross")
+PARTS = ("acts", "joint", "spoken", "cross")
 HELD_OUT = 10  # one train dialogue in so many
 DRAWN_GOALS = 500
+MISHEARING = 0.19  # of the values that callers gave in a third of train, the recogniser's best guess lacks so many
+CHANNELS = {"joint": "Text", "spoken": "Speech"}
 CURVES = {"joint": "agent and user, in turns", "agent_only": "agent alone"}
 
 
@@ -87,7 +90,7 @@ class Experiments:
 
     def run(self, part: str, seed: int) -> dict[str, Any]:
         arguments = self._arguments
-        steps = {"joint": arguments.joint_steps, "cross": arguments.cross_steps}
+        steps = {"joint": arguments.joint_steps, "spoken": arguments.joint_steps, "cross": arguments.cross_steps}
         name = f"{part}-{arguments.corpus_steps}-{steps[part]}" if part in steps else part
         return remembered(arguments.output / f"seed{seed}" / f"{name}.json", partial(getattr(self, part), seed))
 
@@ -102,10 +105,14 @@ class Experiments:
         }
         return {name: {key: each[key] for key in ("act_f1", "act_slot_f1", "turns")} for name, each in scores.items()}
 
-    def joint(self, seed: int) -> dict[str, Any]:
-        taught = load_baseline(self._taught(seed))
-        both = self._practised(seed, "joint", self._arguments.joint_steps)
-        alone = self._practised(seed, "agent-only", self._arguments.joint_steps, learners="agent")
+    def spoken(self, seed: int) -> dict[str, Any]:
+        return self.joint(seed, MISHEARING)
+
+    def joint(self, seed: int, mishearing: float = 0.0) -> dict[str, Any]:
+        taught, steps = load_baseline(self._taught(seed)), self._arguments.joint_steps
+        taught.arena.mishearing = mishearing
+        both = self._practised(seed, f"joint-{mishearing}", steps, mishearing=mishearing)
+        alone = self._practised(seed, f"agent-only-{mishearing}", steps, learners="agent", mishearing=mishearing)
         pairs = {
             "corpus_only": (taught, taught.own_users()),
             "agent_only": (alone, alone.own_users()),
@@ -169,17 +176,20 @@ def summary(runs: Sequence[Any]) -> Any:
     return {"mean": round(fmean(runs), 1), "deviation": deviation, "seeds": [round(each, 1) for each in runs]}
 
 
-def plot(curves: dict[str, list[list[float]]], steps: int, file: Path) -> None:
+def plot(channels: dict[str, dict[str, list[list[float]]]], steps: int, file: Path) -> None:
     """The mean over the seeds, within their range."""
-    figure = Figure(figsize=(6.4, 3.6), layout="constrained")
-    axes = figure.subplots(subplot_kw={"xlabel": "step of practice", "ylabel": "goals met while exploring (%)"})
-    for name, label in CURVES.items():
-        points = list(zip(*curves[name], strict=True))
-        places = [steps * (index + 0.5) / len(points) for index in range(len(points))]
-        axes.plot(places, list(map(fmean, points)), label=label)
-        axes.fill_between(places, list(map(min, points)), list(map(max, points)), alpha=0.2)
-    axes.legend(title="Who learns", loc="lower right")
-    axes.grid(alpha=0.3)
+    figure = Figure(figsize=(8, 3.4), layout="constrained")
+    [panels] = figure.subplots(1, len(channels), sharey=True, squeeze=False)
+    for axes, (title, curves) in zip(panels, channels.items(), strict=True):
+        for name, label in CURVES.items():
+            points = list(zip(*curves[name], strict=True))
+            places = [steps * (index + 0.5) / len(points) for index in range(len(points))]
+            axes.plot(places, list(map(fmean, points)), label=label)
+            axes.fill_between(places, list(map(min, points)), list(map(max, points)), alpha=0.2)
+        axes.set(title=title, xlabel="step of practice")
+        axes.grid(alpha=0.3)
+    panels[0].set_ylabel("goals met while exploring (%)")
+    panels[0].legend(title="Who learns", loc="lower right")
     figure.savefig(file, dpi=110)
 
 
@@ -189,8 +199,8 @@ def main() -> None:
     experiments = Experiments(arguments)
     runs = [{part: experiments.run(part, seed) for part in arguments.parts} for seed in range(arguments.seeds)]
     results = summary(runs)
-    if "joint" in results:
-        plot(results["joint"]["curves"], arguments.joint_steps, arguments.output / "curves.png")
+    if channels := {title: results[part]["curves"] for part, title in CHANNELS.items() if part in results}:
+        plot(channels, arguments.joint_steps, arguments.output / "curves.png")
     print(json.dumps({"settings": vars(arguments), **results}, default=str))
 
 

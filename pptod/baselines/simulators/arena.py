@@ -11,6 +11,7 @@ from typing import Any
 from pptod.baselines.simulators import acts
 from pptod.baselines.simulators.acts import Items
 from pptod.baselines.simulators.agent import Agent, Desk
+from pptod.baselines.simulators.mishearing import misheard
 from pptod.baselines.simulators.policy import Manner
 from pptod.baselines.simulators.replies import word_reply
 from pptod.baselines.simulators.topic import KnownTable, Topic
@@ -33,6 +34,7 @@ class Bout:
     user: Any
     desk: Desk
     first_goal: Goal
+    noise: Random
     exchanges: list[Exchange] = field(default_factory=list)
     told: dict[tuple[tuple[str, str], ...], set[str]] = field(default_factory=lambda: defaultdict(set))  # by row
     score: float = 0.0  # the share of the goal that is met
@@ -44,7 +46,8 @@ class Bout:
 
 
 class Arena:
-    def __init__(self, agent: Agent, table: KnownTable) -> None:
+    def __init__(self, agent: Agent, table: KnownTable, mishearing: float) -> None:
+        self.mishearing = mishearing
         self.readers = {table.catalogue.name: table}
         self._agent = agent
         self._table = table
@@ -65,7 +68,8 @@ class Arena:
             if not going:
                 break
             running = [bout for bout, _ in going]
-            answers = self._agent.reply([bout.desk for bout in running], [said.text for _, said in going], manner)
+            texts = [misheard(said, self.mishearing, self._table.catalogue, bout.noise) for bout, said in going]
+            answers = self._agent.reply([bout.desk for bout in running], texts, manner)
             for (bout, said), items in zip(going, answers, strict=True):
                 self._record(bout, said, items)
         return bouts
@@ -87,7 +91,7 @@ class Arena:
         if goal is None or not self._can_meet(tuple(goal.constraints.items())):
             goal = sayable(draw_goal(catalogue, rng), self._table, Topic.of(catalogue))
         user = users.seat({catalogue.name: goal}, rng)
-        return Bout(user, Desk(Random(f"desk-{seed}")), user.goals[catalogue.name])
+        return Bout(user, Desk(Random(f"desk-{seed}")), user.goals[catalogue.name], Random(f"noise-{seed}"))
 
     def _record(self, bout: Bout, said: Utterance, items: Items) -> None:
         bout.exchanges.append(Exchange(said, self._word(items)))

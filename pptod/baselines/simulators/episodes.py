@@ -1,7 +1,9 @@
 """A corpus's dialogue from the user's side: what was heard, wanted and said at each turn."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
+from statistics import fmean
 
 from pptod.baselines.simulators import acts
 from pptod.baselines.simulators.acts import Items
@@ -41,6 +43,17 @@ def episodes_of(dialogues: Iterable[Dialogue], topic: Topic) -> list[Episode]:
     return [
         _episode(each, topic, known) for each in itemised if any(turn.domain == topic.domain for turn in each.turns)
     ]
+
+
+def goal_changes(episodes: Sequence[Episode]) -> float:
+    """The share in which the user changes the goal on hearing that nothing meets it."""
+    return fmean(
+        any(
+            before.goal != beat.goal and any(each.act == acts.CANTHELP for each in beat.heard)
+            for before, beat in pairwise(episode.beats)
+        )
+        for episode in episodes
+    )
 
 
 def _episode(dialogue: Dialogue, topic: Topic, known: frozenset[str]) -> Episode:

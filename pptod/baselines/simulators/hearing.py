@@ -12,7 +12,7 @@ from pptod.simulation.live.sentences import Claim
 
 
 class Hearing:
-    """One user's. It knows the table, and so whether a row that is only named suits the wishes said so far."""
+    """One user's. It knows the table, and so whether a row that is only named suits the goal."""
 
     def __init__(self, reader: Reader, topic: Topic) -> None:
         self._reader = reader
@@ -40,8 +40,9 @@ class Hearing:
                 told |= sentence.tells(self._row, ())
         if not self._row or not (is_spoken_of or told):
             return ()
-        if self._row != before:  # a corpus's system describes a new row by the wishes that it has heard
-            told |= mind.said.keys() & mind.goal.constraints.keys()
+        # A corpus's system describes a new row, and any row after a wish. That is how its users see a misfit.
+        if self._row != before or any(each.act == acts.INFORM for each in mind.last):
+            told |= mind.goal.constraints.keys()
         return acts.offer_of(self._row, sorted(told), self._topic)
 
     def _questions(self, reading: Reading) -> Items:

@@ -15,7 +15,7 @@ from pptod.baselines.baseline import Assets, Data, Evaluation
 from pptod.baselines.saved import load_baseline
 from pptod.baselines.simulators.agent import Agent, AgentExample
 from pptod.baselines.simulators.arena import Arena
-from pptod.baselines.simulators.episodes import Episode, episodes_of
+from pptod.baselines.simulators.episodes import Episode, episodes_of, goal_changes
 from pptod.baselines.simulators.joint_user import JointUser, UserExample
 from pptod.baselines.simulators.model import UserModel, UserRecipe
 from pptod.baselines.simulators.policy import Manner, Play
@@ -35,6 +35,7 @@ OWN = "own"
 _CURVE_POINTS = 20
 _BEST = Manner(epsilon=0)  # an agent that is not learning makes its likeliest choice
 _NATURAL = Manner(epsilon=1)  # a user who is not learning draws from the softmax
+_FROZEN = Manner(epsilon=1, is_practised=False)
 
 
 class JointRecipe(UserRecipe):
@@ -47,6 +48,7 @@ class JointRecipe(UserRecipe):
     epsilon: float = Field(
         0.8, gt=0, le=1, description="a learner's chance to draw from its softmax, not take the best"
     )
+    mishearing: float = Field(0, ge=0, lt=1, description="the share of the user's values that the agent mishears")
     discount: float = Field(0.99, gt=0, le=1, description="of a reward, for each turn that it lies ahead")
 
     @model_validator(mode="after")
@@ -73,7 +75,7 @@ class JointRL(UserModel):
         self.assets = assets
         self.agent = Agent(recipe, self.topic, self.table, assets)
         self.user = JointUser(recipe, self.topic, self.table, assets)
-        self.arena = Arena(self.agent, self.table)
+        self.arena = Arena(self.agent, self.table, recipe.mishearing)
         self.curve: Tensor  # the practice conversations that met their goal, and all, in each stretch of the practice
         self.register_buffer("curve", torch.zeros(_CURVE_POINTS, 2))
         self._stranger: Simulator[Any] | None = None
@@ -95,7 +97,9 @@ class JointRL(UserModel):
 
     @classmethod
     def gather_from(cls, episodes: Sequence[Episode], topic: Topic, table: KnownTable) -> dict[str, Any]:
-        return Agent.gather(episodes, topic, table) | JointUser.gather(episodes)
+        return (
+            Agent.gather(episodes, topic, table) | JointUser.gather(episodes) | {"goal_changes": goal_changes(episodes)}
+        )
 
     def initialise(self) -> None:
         if self.recipe.start:
@@ -109,10 +113,12 @@ class JointRL(UserModel):
         return choose_users(name, self.table.database, wordings=None, split="")(self.arena.readers)
 
     def users(self, readers: Readers) -> Users:
-        return Users(self.topic, readers, partial(self.user.answer, manner=_NATURAL, is_worded=False))
+        answer = partial(self.user.answer, manner=_NATURAL, is_worded=False)
+        return Users(self.topic, readers, answer, self.assets["goal_changes"])
 
     def own_users(self, manner: Manner = _NATURAL) -> Users:
-        return Users(self.topic, self.arena.readers, partial(self.user.answer, manner=manner, is_worded=True))
+        answer = partial(self.user.answer, manner=manner, is_worded=True)
+        return Users(self.topic, self.arena.readers, answer, self.assets["goal_changes"])
 
     def examples(self, data: Data) -> list[JointExample]:
         def taught(episode: Episode) -> tuple[AgentExample, UserExample]:
@@ -150,7 +156,9 @@ class JointRL(UserModel):
         recipe, exploring = self.recipe, Manner(self.recipe.epsilon)
         takes_turns = recipe.learners == "both" and self._stranger is None
         is_users_turn = takes_turns and int(2 * recipe.cycles * progress) % 2 == 1
-        users = self._stranger or self.own_users(exploring if is_users_turn else _NATURAL)
+        # An agent that met only its practised user would come to rely on that one's habits.
+        partner = random.choice((_NATURAL, _FROZEN))
+        users = self._stranger or self.own_users(exploring if is_users_turn else partner)
         bouts = self.arena.play(users, goals, _BEST if is_users_turn else exploring, random.getrandbits(64))
         met = sum(bout.score == 1 for bout in bouts)
         self.curve[int(progress * _CURVE_POINTS)] += self.curve.new_tensor([met, len(bouts)])
@@ -174,7 +182,7 @@ class JointRL(UserModel):
     def evaluate(self, corpus: Corpus, dialogues: Sequence[Dialogue]) -> Evaluation:
         """One conversation for the goal of each dialogue, between the pair after practice and before it."""
         goals = [each.task for each in self.episodes(corpus, dialogues)]
-        frozen = self.own_users(Manner(1, is_practised=False))
+        frozen = self.own_users(_FROZEN)
         pair = self.test(self.own_users(), goals)
         scores = {
             **{name: pair[name] for name in ("success", "reward", "mean_turns")},

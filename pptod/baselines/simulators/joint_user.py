@@ -59,7 +59,8 @@ class JointUser(nn.Module):
     def _context(self, mind: Mind) -> list[bool]:
         said = set(map(acts.label, mind.last))
         heard = mind.system_acts() + mind.system_slots() + mind.answers()
-        return mind.constraints() + mind.requests() + heard + [each in said for each in self._labels]
+        progress = mind.inconsistency() + mind.constraint_status() + mind.request_status()
+        return mind.constraints() + mind.requests() + progress + heard + [each in said for each in self._labels]
 
     def _allowed(self, goal: Goal, shared: Topic) -> list[bool]:
         key = (tuple(goal.constraints), shared)

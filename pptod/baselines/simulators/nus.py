@@ -3,7 +3,6 @@
 import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
-from itertools import pairwise
 from random import Random
 from typing import Any
 
@@ -13,7 +12,7 @@ from pptod.baselines.baseline import Assets, Evaluation
 from pptod.baselines.simulators import acts
 from pptod.baselines.simulators.acts import Items
 from pptod.baselines.simulators.encoder_decoder import EncoderDecoderUser
-from pptod.baselines.simulators.episodes import Beat, Episode
+from pptod.baselines.simulators.episodes import Beat, Episode, goal_changes
 from pptod.baselines.simulators.mind import Mind
 from pptod.baselines.simulators.model import UserRecipe
 from pptod.baselines.simulators.topic import KnownTable, Topic
@@ -63,8 +62,8 @@ class Nus(EncoderDecoderUser):
     @classmethod
     def gather_from(cls, episodes: Sequence[Episode], topic: Topic, table: KnownTable) -> dict[str, Any]:
         texts = (_tokens(beat) for episode in episodes for beat in episode.beats)
-        changes = sum(map(_changes_goal, episodes)) / len(episodes)
-        return {"tokens": list(dict.fromkeys((*Vocabulary.gather(texts, least=2), LEAVE))), "goal_changes": changes}
+        tokens = list(dict.fromkeys((*Vocabulary.gather(texts, least=2), LEAVE)))
+        return {"tokens": tokens, "goal_changes": goal_changes(episodes)}
 
     def context(self, mind: Mind) -> list[bool]:
         system = mind.system_acts() + mind.system_slots()
@@ -106,11 +105,3 @@ def _lexicalised(tokens: Sequence[str], seat: Seat) -> tuple[Items, str | None]:
     items = [Item(acts.INFORM, slot, wanted[slot]) for slot in dict.fromkeys(PLACEHOLDER.findall(template))]
     items += [Item(acts.BYE)] if LEAVE in tokens else []
     return tuple(items), PLACEHOLDER.sub(lambda found: wanted[found[1]], template) or None
-
-
-def _changes_goal(episode: Episode) -> bool:
-    """On hearing that nothing meets it."""
-    return any(
-        before.goal != beat.goal and any(each.act == acts.CANTHELP for each in beat.heard)
-        for before, beat in pairwise(episode.beats)
-    )

@@ -1,13 +1,17 @@
+from collections import Counter
 from random import Random
 
 import pytest
 import torch
 
 from pptod.baselines.simulators.agent import Desk
+from pptod.baselines.simulators.mishearing import misheard
 from pptod.baselines.simulators.policy import Manner, Play, Policy, advantages
 from pptod.corpora import open_corpus
 from pptod.dialogue import Goal, Item
 from pptod.errors import InputError
+from pptod.simulation.acts import Message, Says, UserAct
+from pptod.simulation.live import Utterance
 
 GOALS = [
     Goal({"food": "thai", "area": "south"}, ("phone",)),
@@ -117,3 +121,20 @@ def test_practice_needs_a_taught_pair_of_the_same_size(learned, taught):
         learned("joint-rl", start=taught.recipe.output, domain="hotel")
     with pytest.raises(InputError, match="needs --hidden-size 24"):
         learned("joint-rl", start=taught.recipe.output, hidden_size=8)
+
+
+def test_a_misheard_value_is_lost_or_replaced_and_the_other_words_stay(table):
+    message = Message("restaurant", (UserAct(Says.INFORM, {"food": "thai"}),))
+    said, rng = Utterance("thai food in the north", message), Random(0)
+    heard = Counter(misheard(said, 0.2, table.catalogue, rng) for _ in range(1000))
+    assert heard.keys() == {f"{food} food in the north" for food in ("", "thai", "greek", "polish")}
+    assert 770 < heard[said.text] < 850
+    assert misheard(said, 0, table.catalogue, rng) == said.text
+
+
+def test_mishearing_reaches_the_agent_and_not_the_judge(taught, monkeypatch):
+    clear = taught.test(taught.own_users(), GOALS)
+    monkeypatch.setattr(taught.arena, "mishearing", 0.9)
+    bouts = taught.arena.play(taught.own_users(), GOALS, Manner(0), seed=0)
+    assert taught.arena.figures(bouts)["success"] < clear["success"] - 20
+    assert not any("  " in each.exchanges[0].said.text for each in bouts)

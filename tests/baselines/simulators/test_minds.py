@@ -58,7 +58,7 @@ def test_another_row_opens_an_answered_request_again(mind):
     "items",
     [
         (Item("welcomemsg"),),
-        (OLIVE, Item("inform", "address", "quay lane"), Item("inform", "phone", "0111")),
+        (OLIVE, Item("inform", "address", "quay lane"), Item("inform", "food", "greek")),
         (Item("request", "area"),),
         (Item("expl-conf", "food", "thai"),),
         (Item("canthelp", "food", "polish"), Item("canthelp", "area", "south")),
@@ -73,8 +73,17 @@ def test_an_answer_is_about_the_row_named_before_and_a_bare_refusal_about_what_w
     hearing = Hearing(table, TOPIC)
     mind.say((Item("inform", "food", "greek"),))
     assert hearing.acts("How about lime leaf?", mind) == (LIME, Item("inform", "food", "thai"))
+    mind.say((Item("request", "phone"),))
     assert hearing.acts("The phone number is 0333.", mind) == (LIME, Item("inform", "phone", "0333"))
     assert hearing.acts("Sorry, nothing matches that.", mind) == (Item("canthelp", "food", "greek"),)
+
+
+def test_a_user_sees_a_misfit_again_when_the_same_row_answers_a_wish(table, mind):
+    hearing = Hearing(table, TOPIC)
+    for _ in range(2):
+        mind.hear(hearing.acts("How about lime leaf?", mind))
+        assert mind.inconsistency() == [True, False]
+        mind.say((Item("inform", "food", "greek"),))
 
 
 @pytest.mark.parametrize(
