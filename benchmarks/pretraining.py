@@ -4,7 +4,7 @@
 
 `gain` compares the shipped backbone with plain t5-small. `ablation` pre-trains t5-small on one task's labels at a time.
 It uses SGD, which labels all four tasks, so that the dialogues and the steps are the same and only the labels differ.
-A seed gives every backbone the same dialogues. Checkpoints are selected on the same share of dev.
+A seed gives every backbone the same dialogues. The last step is kept, as their share of dev is too small to choose.
 Finished work is not repeated, and an unfinished run is resumed. Any other flag goes to `pptod finetune`.
 """
 
