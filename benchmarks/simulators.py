@@ -27,7 +27,7 @@ from pptod.baselines.course import train_method
 from pptod.baselines.saved import load_baseline
 from pptod.baselines.simulators.act_scores import act_scores, agenda_acts, bigram_acts
 from pptod.baselines.simulators.episodes import episodes_of
-from pptod.baselines.simulators.policy import Manner
+from pptod.baselines.simulators.joint import FROZEN
 from pptod.corpora import open_corpus
 from pptod.dialogue import Dialogue
 from pptod.files import read_json, staged
@@ -117,7 +117,7 @@ class Experiments:
             "corpus_only": (taught, taught.own_users()),
             "agent_only": (alone, alone.own_users()),
             "joint": (both, both.own_users()),
-            "joint_with_frozen_user": (both, both.own_users(Manner(1, is_practised=False))),
+            "joint_with_frozen_user": (both, both.own_users(FROZEN)),
         }
         goals = {"dev_goals": self._goals(taught), "drawn_goals": [None] * DRAWN_GOALS}
         return {

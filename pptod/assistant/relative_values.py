@@ -3,10 +3,9 @@
 import re
 from decimal import Decimal
 
-from text_to_num import alpha2digit
-
 from pptod.assistant.session import Session
 from pptod.database import Database
+from pptod.database.english import in_digits
 from pptod.dialogue import DONTCARE, words
 from pptod.prompting import plain
 from pptod.schema import SlotType
@@ -48,7 +47,7 @@ def _cheaper(text: str, name: str, session: Session, database: Database) -> dict
 
 def _party(text: str, name: str, session: Session, database: Database) -> dict[str, str]:
     slot = database.schema.domains[name].counted
-    found = _MORE.findall(alpha2digit(text, "en", threshold=0))
+    found = _MORE.findall(in_digits(text))
     if not slot or len(found) != 1 or re.search(r"n't\b|\b(?:not|no|makes|total)\b", text):
         return {}
     booked = [each.booking.values for each in session.standing(name)]

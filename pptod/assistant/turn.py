@@ -150,8 +150,9 @@ class Assistant:
         outcome = next((each.outcome for each in reversed(session.standing(name))), None)
         evidence = Evidence(self.database, domain, facts, values, found, outcome, thread.wanted and domain.confirm)
         fixed = fixed or booking_reply(action, evidence, session)
-        is_lost = is_lost and intent in (None, OUT_OF_SCOPE) and not (action.is_unchanged or action.tried)
-        is_lost = is_lost and not heard.changes
+        is_lost = (
+            is_lost and intent in (None, OUT_OF_SCOPE) and not (action.is_unchanged or action.tried or heard.changes)
+        )
         timings = understood.timings | {"plan": _since(started)}
         first = notices(session, heard, news, schema)
         return Plan(understood, session, context, heard, evidence, action, fixed, first, is_lost, timings)

@@ -35,7 +35,7 @@ OWN = "own"
 _CURVE_POINTS = 20
 _BEST = Manner(epsilon=0)  # an agent that is not learning makes its likeliest choice
 _NATURAL = Manner(epsilon=1)  # a user who is not learning draws from the softmax
-_FROZEN = Manner(epsilon=1, is_practised=False)
+FROZEN = Manner(epsilon=1, is_practised=False)
 
 
 class JointRecipe(UserRecipe):
@@ -113,12 +113,14 @@ class JointRL(UserModel):
         return choose_users(name, self.table.database, wordings=None, split="")(self.arena.readers)
 
     def users(self, readers: Readers) -> Users:
-        answer = partial(self.user.answer, manner=_NATURAL, is_worded=False)
-        return Users(self.topic, readers, answer, self.assets["goal_changes"])
+        return self._users(readers, _NATURAL, is_worded=False)
 
     def own_users(self, manner: Manner = _NATURAL) -> Users:
-        answer = partial(self.user.answer, manner=manner, is_worded=True)
-        return Users(self.topic, self.arena.readers, answer, self.assets["goal_changes"])
+        return self._users(self.arena.readers, manner, is_worded=True)
+
+    def _users(self, readers: Readers, manner: Manner, is_worded: bool) -> Users:
+        answer = partial(self.user.answer, manner=manner, is_worded=is_worded)
+        return Users(self.topic, readers, answer, self.assets["goal_changes"])
 
     def examples(self, data: Data) -> list[JointExample]:
         def taught(episode: Episode) -> tuple[AgentExample, UserExample]:
@@ -157,7 +159,7 @@ class JointRL(UserModel):
         takes_turns = recipe.learners == "both" and self._stranger is None
         is_users_turn = takes_turns and int(2 * recipe.cycles * progress) % 2 == 1
         # An agent that met only its practised user would come to rely on that one's habits.
-        partner = random.choice((_NATURAL, _FROZEN))
+        partner = random.choice((_NATURAL, FROZEN))
         users = self._stranger or self.own_users(exploring if is_users_turn else partner)
         bouts = self.arena.play(users, goals, _BEST if is_users_turn else exploring, random.getrandbits(64))
         met = sum(bout.score == 1 for bout in bouts)
@@ -182,7 +184,7 @@ class JointRL(UserModel):
     def evaluate(self, corpus: Corpus, dialogues: Sequence[Dialogue]) -> Evaluation:
         """One conversation for the goal of each dialogue, between the pair after practice and before it."""
         goals = [each.task for each in self.episodes(corpus, dialogues)]
-        frozen = self.own_users(_FROZEN)
+        frozen = self.own_users(FROZEN)
         pair = self.test(self.own_users(), goals)
         scores = {
             **{name: pair[name] for name in ("success", "reward", "mean_turns")},
