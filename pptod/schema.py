@@ -15,9 +15,9 @@ from pptod.responses import check_response
 
 WITHHELD: Literal["withheld"] = "withheld"
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-_PEOPLE = re.compile(
-    r"\b(?:people|persons?|party|guests|diners|passengers|attendees|participants|places|seats|tickets)\b"
-)
+HEADS = ("person", "guest", "diner", "passenger", "attendee", "participant", "place", "seat", "ticket")
+"""What the size of a party is counted in."""
+_PEOPLE = re.compile(rf"\b(?:people|person|party|(?:{'|'.join(HEADS)})s)\b")
 _NOT_A_COUNT = re.compile(r"\b(?:nights?|days?|weeks?|hours?|minutes?|duration|age|year|phone)\b")
 _SECRET_HEADER = re.compile("auth|key|token|secret|password|cookie|signature", re.IGNORECASE)
 

@@ -3,21 +3,16 @@
 import re
 
 from pptod.assistant import wording
+from pptod.assistant.given_names import is_name
 from pptod.assistant.session import Session
 from pptod.assistant.slot_words import is_free_text, spoken_of
 from pptod.database import Database, typed_value
-from pptod.dialogue import Move, Update, fold, words
+from pptod.dialogue import Move, Update, words
 from pptod.schema import Domain, Slot, SlotType
 
 _CORE = re.compile(r"(?:(?:at|on|for|under|it'?s) )?([^?]{1,60}?)(?:,? please|, thanks|, thank you)?[.!]*", re.I)
 _MOST_WORDS = 4
 _PHONE = re.compile(r"\+?\(?\d[\d ()-]{4,}\d")
-_NO_NAME = re.compile(
-    r"\b(?:yes|yeah|yep|no|nope|not|ok|okay|sure|fine|good|great|hi|hello|hey|thanks?|please|sorry|pardon|wait|stop"
-    r"|help|hm+|u[hm]+|er+m?|what|why|who|which|how|i|me|my|mine|any\w*|none|nothing|whatever|book|change|back"
-    r"|today|tonight|tomorrow|(?:mon|tues|wednes|thurs|fri|satur|sun)day)\b",
-    re.IGNORECASE,
-)
 
 
 def with_bare_answer(update: Update, session: Session, database: Database) -> Update:
@@ -59,5 +54,4 @@ def _fits(name: str, slot: Slot, text: str) -> bool:
     about = f"{words(name)} {slot.description.lower()}"
     if "phone" in about:
         return bool(_PHONE.fullmatch(text))
-    is_capitalised = all(word[0].isupper() for word in text.split()) and fold(text).isalpha()
-    return "name" in about and is_capitalised and not _NO_NAME.search(text)
+    return "name" in about and is_name(text)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pptod.assistant.session import Session
 from pptod.assistant.support import SHORTEST, is_said
 from pptod.database import Database
-from pptod.dialogue import Move, Update, fold
+from pptod.dialogue import Move, Update, fold, words
 from pptod.prompting import plain
 
 _LEAD = re.compile(
@@ -34,6 +34,8 @@ def with_named_row(update: Update, session: Session, database: Database) -> Upda
 
 
 def _is_of_name(value: str, row: str) -> bool:
+    if fold(value).isdecimal() or len(fold(value)) < SHORTEST:  # the 2 of a party is no part of "Studio 24"
+        return f" {words(value)} " in f" {words(row)} "
     return is_said(value, row) or is_said(row, value)
 
 

@@ -39,7 +39,8 @@ class Heard:
 def track(session: Session, update: Update, database: Database) -> Heard:
     """Moves the session's state and topic past the last message of its history."""
     moves = frozenset(update.moves or ())
-    if relative := relative_values(update.domain or session.topic, session, database):
+    relative = {} if Move.RESTART in moves else relative_values(update.domain or session.topic, session, database)
+    if relative:
         update, moves = replace(update, domain=update.domain or session.topic), moves - {Move.OFF_TOPIC, Move.UNCLEAR}
     if moves & _STATE_STAYS:
         return Heard({}, (), moves)

@@ -13,6 +13,7 @@ from pptod.assistant.changes import follow_change
 from pptod.assistant.cues import reread
 from pptod.assistant.desk import Action, Desk
 from pptod.assistant.facts import after_booking, asks_to_book, gather_facts, last_named
+from pptod.assistant.given_names import with_given_name
 from pptod.assistant.grounding import Evidence
 from pptod.assistant.limits import out_of_bounds, refuse
 from pptod.assistant.model import DialogueModel, Memories, Speech, Understanding
@@ -114,7 +115,7 @@ class Assistant:
         asked, update = None if news else asked, understood.understanding.update
         before, update = session.state, reread(update, session, asked, schema)
         if not asked and Move.CANCEL not in (update.moves or ()):
-            update = with_bare_answer(update, session, self.database)
+            update = with_given_name(with_bare_answer(update, session, self.database), session, self.database)
         update = with_named_values(with_named_row(update, session, self.database), session, self.database)
         # A tracker that has no words for "yes" or "thanks" says nothing of many a good message.
         is_lost = self.model.prompter.notation.has_moves and bool(schema.domains) and is_empty(update, session.topic)

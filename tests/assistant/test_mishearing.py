@@ -81,6 +81,29 @@ def test_other_short_messages_are_no_name(talk, text):
 
 
 @pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("Lovely, book that. The name is Zoë Muñoz", "Zoë Muñoz"),
+        ("My name’s Ana van Dijk and I want to book", "Ana van Dijk"),
+        ("Put it under the name of O'Neill-Hart, please", "O'Neill-Hart"),
+        ("my name is Ana I think we spoke", "Ana"),
+        ("My name is not Ana", None),
+        ("My name is Ana de souza", None),
+        ("The name is Copper Kettle", None),
+        ("MY NAME IS ANA AND WE ARE TWO", None),
+        ("My name is Ana, but book it under the name Bob", None),
+    ],
+)
+def test_a_name_that_is_announced_is_taken_though_the_tracker_misses_it(talk, text, name):
+    talk("North", "inn: area = north | |", "How about [name]?")
+    assert talk(text, "inn: | |").state["inn"].get("customer") == name
+
+
+def test_an_announced_name_is_not_given_to_the_name_of_a_thing(talk_with):
+    assert talk_with(book={"boat": "name of the boat"})("My name is Ana", "inn: | |").state == {}
+
+
+@pytest.mark.parametrize(
     ("text", "update", "values"),
     [
         ("four", "inn: | |", {"people": "4"}),

@@ -125,3 +125,11 @@ def test_a_row_that_the_user_brings_up_is_found_in_its_own_domain(talk, text, up
 )
 def test_a_row_that_is_only_mentioned_is_not_taken_up(talk, text, update):
     assert not talk(text, update).state.get("sight")
+
+
+@pytest.mark.parametrize(("people", "values"), [("2", {"people": "2"}), ("24", {})])
+def test_only_a_whole_figure_is_part_of_a_rows_name(talk_with, people, values):
+    talk = talk_with(book={"people": {"description": "number of people", "type": "integer"}})
+    talk.use([talk.rows[0] | {"name": "Studio 24"}])
+    turn = talk("I'm looking for Studio 24, for 2 of us", f"inn: people = {people} | |")
+    assert turn.state == {"inn": {"name": "Studio 24", **values}}

@@ -56,3 +56,7 @@ def test_one_more_person_changes_the_standing_booking(talk_with):
     talk("yes")
     first, second = talk.backend.requests
     assert (second.values["people"], second.replaces) == ("5", (first.id,))
+
+
+def test_a_fresh_start_keeps_no_bound_from_the_old_offer(offered):
+    assert offered("Too expensive, let's start over", "inn: | | restart").state == {}
