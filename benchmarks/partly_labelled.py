@@ -27,8 +27,8 @@ def plot(scores: Mapping[str, Mapping[str, Any]], file: Path) -> None:
     counts = sorted({ROWS[name][0] for name in scores})
     for axes, (measure, title) in zip(figure.subplots(1, len(MEASURES)), MEASURES.items(), strict=True):
         for has_logs, label in ((False, "labelled only"), (True, "with unlabelled logs")):
-            points = [(ROWS[name][0], each[measure]) for name, each in scores.items() if ROWS[name][1] == has_logs]
-            if points:
+            rows = [name for name in scores if ROWS[name][1] == has_logs and measure in scores[name]]
+            if points := [(ROWS[name][0], scores[name][measure]) for name in rows]:
                 axes.plot(*zip(*sorted(points), strict=True), marker="o", label=label)
         axes.set(title=title, xlabel="Dialogues with labelled states", xscale="log")
         axes.set_xticks(counts, [f"{count:,}" for count in counts])
