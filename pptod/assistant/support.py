@@ -21,10 +21,14 @@ _IMPLIES_AN_AMOUNT = re.compile(
     r"\d|\b(?:(?:just|only|for|and) (?:me|i|my)|myself|my own|alone|solo|single|double|both|couple|pair|dozen|us|free"
     r"|half|an? (?:night|day|week|hour|seat|ticket|room)|overnight|weekend|fortnight|wife|husband|partner|friend)\b"
 )
-_IMPLIES_A_MOMENT = re.compile(
-    r"\d|\b(?:now|noon|midday|midnight|morning|afternoon|evening|tonight|lunch\w*|dinner\w*"
-    r"|today|tomorrow|week\w*|month|mon|tues?|wed|thur?s?|fri|sat|sun|(?:mon|tues|wednes|thurs|fri|satur|sun)day)\b"
+_IMPLIES_A_TIME = re.compile(
+    r"\d|\b(?:now|noon|midday|midnight|morning|afternoon|evening|tonight|lunch\w*|dinner\w*)\b"
 )
+_IMPLIES_A_DAY = re.compile(
+    rf"{_IMPLIES_A_TIME.pattern}|\b(?:today|tomorrow|week\w*|month|mon|tues?|wed|thur?s?|fri|sat|sun"
+    r"|(?:mon|tues|wednes|thurs|fri|satur|sun)day)\b"
+)
+_IMPLYING = {SlotType.INTEGER: _IMPLIES_AN_AMOUNT, SlotType.NUMBER: _IMPLIES_AN_AMOUNT, SlotType.TIME: _IMPLIES_A_TIME}
 _IMPLIES_INDIFFERENCE = re.compile(
     r"n't\b|\b(?:do(?:es)?nt|any\w*|\w+ever|no|nope|nah|not\w*|none|never\w*|either|neither|both|all|every\w*"
     r"|else\w*|other\w*|matter\w*|mind|care|regardless|\w*important|irrelevant|indifferent|flexible|open|easy|fine|ok"
@@ -61,7 +65,7 @@ def is_supported(slot: Slot, text: str, value: str, session: Session) -> bool:
     if value in known or fold(text) in fold(said):
         return True
     if slot.type != SlotType.TEXT or slot.lists_weekdays:
-        implying = _IMPLIES_AN_AMOUNT if slot.type in (SlotType.INTEGER, SlotType.NUMBER) else _IMPLIES_A_MOMENT
+        implying = _IMPLYING.get(slot.type, _IMPLIES_A_DAY)
         # The library reads a lone "o" as nought, also in "O'Neill".
         in_digits = [alpha2digit(_IRISH_O.sub("", each.lower()), "en", threshold=0) for each in session.history]
         if implying.search(in_digits[-1]) or any(text in each for each in in_digits):

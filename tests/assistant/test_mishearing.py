@@ -209,3 +209,10 @@ def test_a_claim_about_the_search_or_about_room_needs_the_data(talk, claim):
 def test_no_match_states_the_search_so_that_a_misheard_value_shows(talk):
     turn = talk("South, 50 at most", "inn: area = south; price = 50; parking = yes | |", "Sorry, nothing matches that.")
     assert turn.response.startswith("I looked for area: south, price: at most 50, parking: yes. Sorry, nothing")
+
+
+@pytest.mark.parametrize(("text", "values"), [("We come on Sunday", {}), ("We come at noon", {"time": "12:00"})])
+def test_a_day_does_not_support_a_time_that_the_tracker_made_up(talk_with, text, values):
+    talk = talk_with()
+    talk("Gull House", "inn: name = gull house | |")
+    assert talk(text, "inn: time = 12:00 | |").state == {"inn": {"name": "Gull House", **values}}
