@@ -33,8 +33,10 @@ _ANOTHER = re.compile(
     r"|(?:any|show me|some|got|have|see|there) more|more (?:like|please))\b|^more\W*$"
 )
 _MOST_TOLD = 4  # of a row's values, for "tell me more"
-_CANCEL = re.compile(r"\bcancel\b")
-_NOT_CANCEL = re.compile(_NEGATION + "cancel")
+_A_BOOKING = r"(?:booking|reservation|appointment|order)"
+_UNDO = rf"(?:undo|drop|scrap|delete|remove|call off) (?:my|our|the|that|this) {_A_BOOKING}(?=$|[.,!?]| please)"
+_CANCEL = re.compile(rf"\b(?:cancel\b|{_UNDO})")
+_NOT_CANCEL = re.compile(rf"{_NEGATION}(?:cancel|{_UNDO})")
 _NOT_BOOK = re.compile(_NEGATION + "(?:book|reserv)")
 _NOT_CHANGE = re.compile(_NEGATION + "(?:change|move|reschedule)")
 _PERSON = re.compile(
@@ -43,7 +45,6 @@ _PERSON = re.compile(
     r"|member of staff|someone|somebody)\b(?! (?:at|there|from)\b)"
     r"|^(?:an? )?(?:real )?(?:human|agent|operator)\W*(?:please\W*)?$"
 )
-_A_BOOKING = r"(?:booking|reservation|appointment|order)"
 _CHANGE = re.compile(r"\b(?:change|move|switch|swap|update|amend|push|make (?:it|that)|instead)\b")
 _CHANGE_IT = re.compile(
     rf"\b(?:reschedule|(?:change|move|update|amend|modify) (?:it|that|(?:my|the|our) {_A_BOOKING}))\b"
@@ -125,9 +126,9 @@ def _answer(update: Update, message: str, asked: Question) -> Update | None:
 
 
 def _takes_up_offer(session: Session, schema: Schema) -> bool:
-    """Whether the message is a yes to "Would you like to book it?". The booking's own question still follows."""
+    """Whether the message is a yes to "Would you like to book it?"."""
     domain, [*before, message] = schema.domains.get(session.topic), session.history
-    is_offered = domain and domain.book and domain.confirm and before and _INVITATION.search(before[-1].lower())
+    is_offered = domain and domain.book and before and _INVITATION.search(before[-1].lower())
     return bool(is_offered) and is_plain_yes(message)
 
 

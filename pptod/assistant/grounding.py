@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from pptod.assistant.facts import constraints
 from pptod.assistant.search import Search
-from pptod.assistant.slot_words import features_of, is_label_of_another, spoken_of
+from pptod.assistant.slot_words import asked_for, features_of, is_label_of_another, spoken_of
 from pptod.assistant.wording import Sentence, fill
 from pptod.booking import Outcome, booking_values
 from pptod.database import Database
@@ -20,6 +20,7 @@ _MADE_UP = re.compile(
 )
 _CLAUSE_END = re.compile(r"[,;:]| - |\b(?:but|and|so)\b")
 _LABELLED = re.compile(rf"([^\]]*) (?:is|are|will be) {PLACEHOLDER.pattern}")
+_SINGLES_OUT = re.compile(r"\b(?:includ\w+|such as|like|one|example|recommend|suggest|about|first|earliest)\b")
 _STUTTER = re.compile(r"(?<![\w\[])(\w+) \1\b", re.IGNORECASE)
 _ASKS = re.compile(
     r"\s*(?:or )?(?:would|shall|should|do|does|did|can|could|may|will|what|which|when|how|for how|is|are)\b",
@@ -95,7 +96,12 @@ class Grounded:
 
 def ground(template: str, evidence: Evidence) -> list[Grounded]:
     sentences = dict.fromkeys(_SENTENCE_END.split(template.strip()))
-    return [grounded for sentence in sentences if (grounded := _ground(sentence, evidence))]
+    kept: list[Grounded] = []
+    for grounded in filter(None, (_ground(sentence, evidence) for sentence in sentences)):
+        told = {slot for each in kept if not each.is_question for slot in each.told}
+        if grounded.is_question or not grounded.told or not grounded.told <= told:
+            kept.append(grounded)
+    return kept
 
 
 def _ground(template: str, evidence: Evidence) -> Grounded | None:
@@ -112,7 +118,7 @@ def _ground(template: str, evidence: Evidence) -> Grounded | None:
         return None
     if evidence.booked.keys() & slots and evidence.facts.booking != BookingStatus.CONFIRMED:
         return None  # an earlier booking's reference would vouch for whatever stands beside it
-    if _is_mislabelled(template, domain) or _STUTTER.search(template):
+    if _is_mislabelled(template, domain) or _STUTTER.search(template) or _is_miscounted(template, evidence):
         return None
 
     features = features_of(literal, domain)
@@ -163,6 +169,15 @@ def _is_mislabelled(template: str, domain: Domain) -> bool:
     return any(is_label_of_another(label, slot, domain) for label, slot in labelled)
 
 
+def _is_miscounted(template: str, evidence: Evidence) -> bool:
+    """As in "There are 1 available", and in "There are 4 places to go to [name]", where many rows run into one."""
+    _, counts, rest = template.partition(f"[{COUNT}]")
+    if evidence.found.matches == 1:
+        return f"are [{COUNT}]" in template
+    between, names, _ = rest.partition(f"[{evidence.domain.key}]")
+    return bool(counts and names) and not (_CLAUSE_END.search(between) or _SINGLES_OUT.search(between))
+
+
 def _claims_hold(literal: str, is_question: bool, evidence: Evidence) -> bool:
     """Whether what a sentence says of the search and of a booking is so. Code words any refusal."""
     if _NO_MATCH.search(literal) and evidence.found.matches != 0:
@@ -202,4 +217,6 @@ def _asks_again(question: str, evidence: Evidence) -> bool:
     """
     if not evidence.values:
         return bool(re.search(r"\bchange\b", question))
-    return evidence.found.matches != 0 and any(slot in evidence.values for slot in spoken_of(question, evidence.domain))
+    is_known, fitting = evidence.values.__contains__, asked_for(question, evidence.domain)
+    is_answered = any(map(is_known, spoken_of(question, evidence.domain))) or (fitting and all(map(is_known, fitting)))
+    return evidence.found.matches != 0 and bool(is_answered)

@@ -17,6 +17,7 @@ _CLAUSE_END = re.compile(r"[.!?;]\s")
 _DOUBT = re.compile(
     r"n't\b|\b(?:no|not|dont|never|but|or|except|without|than|instead|besides|hate|dislike|avoid|forget|tired|already)\b"
 )
+_OPENING_NO = re.compile(r"^no(?:[,.!]| wait\b)")
 _CHECK = re.compile(r"\b(?:is|does|was) (?:it|that|this|the)\b|\b(?:are|do) they\b")
 _ONLY_A_VALUE = re.compile(
     r"(?:(?:ok|okay|and|so|then)\W+)*(?:(?:what|how) about|do you (?:have|do|offer)|is there|is|are|any) "
@@ -41,6 +42,9 @@ def with_named_values(update: Update, session: Session, database: Database) -> U
     reading = _Reading(update, session, database)
     reading.refile()
     reading.complete()
+    is_begun = session.state.get(update.domain, {}).keys() & database.schema.domains[update.domain].book.keys()
+    if session.thread(update.domain).wanted or (is_begun and not session.standing(update.domain)):
+        reading.complete_booking()
     return replace(update, changes={**update.changes, update.domain: reading.changes})
 
 
@@ -111,6 +115,19 @@ class _Reading:
             is_doubtful = _DOUBT.search(said) or (slot != self._key and _CHECK.search(said))
             if is_alone and not self._is_taken(value) and not is_doubtful and self._is_due(slot, value):
                 self.changes[slot] = value
+
+    def complete_booking(self) -> None:
+        """Of a booking under way or refused, where the tracker heard nothing new: "Are any available on Friday?"."""
+        held, text = self._state.get(self._name, {}), _OPENING_NO.sub("", plain(self._message).lower())
+        is_heard = any(fold(value or "") != fold(held.get(slot, "")) for slot, value in self.changes.items())
+        named = [
+            (slot, value)
+            for slot, about in self._domain.book.items()
+            for value in about.values
+            if len(value) >= SHORTEST and f" {words(value)} " in f" {words(text)} "
+        ]
+        if len(named) == 1 and not (is_heard or self._update.asked or _DOUBT.search(text) or _CHECK.search(text)):
+            self.changes |= named
 
     def _is_taken(self, value: str) -> bool:
         return any(is_said(value, text or "") for text in self.changes.values())

@@ -1,6 +1,7 @@
 """Notices a value that the tracker made up."""
 
 import re
+from collections.abc import Sequence
 
 from rapidfuzz import fuzz
 from text_to_num import alpha2digit
@@ -18,9 +19,12 @@ _LIKENESS = 70  # out of 100: enough for a slip of the user's or of the copy
 _WORD_LIKENESS = 85
 _IRISH_O = re.compile(r"\bo['’]")
 _IMPLIES_AN_AMOUNT = re.compile(
-    r"\d|\b(?:(?:just|only|for|and) (?:me|i|my)|myself|my own|alone|solo|single|double|both|couple|pair|dozen|us|free"
-    r"|half|an? (?:night|day|week|hour|seat|ticket|room)|overnight|weekend|fortnight|wife|husband|partner|friend)\b"
+    r"\b(?:(?:just|only|for|and) (?:me|i|my)|book me|myself|my own|alone|solo|single|double|both|couple"
+    r"|pair|dozen|us|free|half|an? (?:night|day|week|hour|seat|ticket|room)|overnight|weekend|fortnight"
+    r"|wife|husband|partner|friend)\b"
 )
+# A figure may be counted on from, as in "me and 2 friends", unless it plainly tells something else.
+_LOOSE_FIGURE = re.compile(r"(?<![\w:])\d++(?!:\d|[ -]?(?:nights?|stars?|[ap]m)\b)")
 _IMPLIES_A_TIME = re.compile(
     r"\d|\b(?:now|noon|midday|midnight|morning|afternoon|evening|tonight|lunch\w*|dinner\w*)\b"
 )
@@ -28,7 +32,6 @@ _IMPLIES_A_DAY = re.compile(
     rf"{_IMPLIES_A_TIME.pattern}|\b(?:today|tomorrow|week\w*|month|mon|tues?|wed|thur?s?|fri|sat|sun"
     r"|(?:mon|tues|wednes|thurs|fri|satur|sun)day)\b"
 )
-_IMPLYING = {SlotType.INTEGER: _IMPLIES_AN_AMOUNT, SlotType.NUMBER: _IMPLIES_AN_AMOUNT, SlotType.TIME: _IMPLIES_A_TIME}
 _IMPLIES_INDIFFERENCE = re.compile(
     r"n't\b|\b(?:do(?:es)?nt|any\w*|\w+ever|no|nope|nah|not\w*|none|never\w*|either|neither|both|all|every\w*"
     r"|else\w*|other\w*|matter\w*|mind|care|regardless|\w*important|irrelevant|indifferent|flexible|open|easy|fine|ok"
@@ -62,19 +65,36 @@ def is_supported(slot: Slot, text: str, value: str, session: Session) -> bool:
     known = [cell for record in (*session.state.values(), *rows) for cell in record.values()]
     known += [name or "" for thread in session.threads.values() for name in (thread.mentioned, *thread.shown)]
     said = " ".join(session.history).lower()
-    if value in known or fold(text) in fold(said):
+    has_figure = any(map(str.isdigit, text))
+    if value in known:
         return True
-    if slot.type != SlotType.TEXT or slot.lists_weekdays:
-        implying = _IMPLYING.get(slot.type, _IMPLIES_A_DAY)
-        # The library reads a lone "o" as nought, also in "O'Neill".
-        in_digits = [alpha2digit(_IRISH_O.sub("", each.lower()), "en", threshold=0) for each in session.history]
-        if implying.search(in_digits[-1]) or any(text in each for each in in_digits):
-            return True
-        if any(map(str.isdigit, text)):
-            return False  # a figure is like too many others
+    if slot.type in (SlotType.INTEGER, SlotType.NUMBER):
+        is_given = _is_amount_given(text, session.history)
+    elif slot.type != SlotType.TEXT or slot.lists_weekdays:
+        implying = _IMPLIES_A_TIME if slot.type == SlotType.TIME else _IMPLIES_A_DAY
+        in_digits = list(map(_in_digits, session.history))
+        is_given = fold(text) in fold(said) or any(text in each for each in in_digits)
+        is_given = is_given or bool(implying.search(in_digits[-1]))
+    else:
+        is_given, has_figure = fold(text) in fold(said), False
+    if is_given or has_figure:  # a figure is like too many others to be sought loosely
+        return is_given
     source = fold(" ".join((said, *known)))
     spellings = map(fold, (text, value, *slot.synonyms.get(value, ()), *everyday_synonyms(value)))
     long_words = [word for word in map(fold, text.split()) if len(word) > 4]
     return any(fuzz.partial_ratio(each, source, score_cutoff=_LIKENESS) for each in spellings) or any(
         fuzz.partial_ratio(word, fold(session.history[-1]), score_cutoff=_WORD_LIKENESS) for word in long_words
     )
+
+
+def _is_amount_given(text: str, history: Sequence[str]) -> bool:
+    """A whole figure counts, and not the 1 of "14 matches" or of the assistant's "One is ..."."""
+    figure = re.compile(rf"(?<![\d:]){re.escape(text)}(?!:?\d)")
+    of_user = [_in_digits(each) for each in history[::-2]]
+    is_implied = _IMPLIES_AN_AMOUNT.search(of_user[0]) or _LOOSE_FIGURE.search(of_user[0])
+    return bool(is_implied) or any(map(figure.search, (*of_user, *history)))
+
+
+def _in_digits(text: str) -> str:
+    # The library reads a lone "o" as nought, also in "O'Neill".
+    return str(alpha2digit(_IRISH_O.sub("", text.lower()), "en", threshold=0))

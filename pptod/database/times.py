@@ -72,9 +72,9 @@ def _as_said(copy: str, decoded: tuple[str, ...], message: str, earlier: Sequenc
     sources = sources or [words for words in said if _minutes(said[words][0]) % _DIAL == _minutes(decoded[0]) % _DIAL]
     if sources:
         return said[max(sources, key=lambda words: (said[words] == decoded, len(words)))]
-    twelve_hour = [times for words, times in said.items() if re.search(r"[ap]\.? ?m", words)]
+    plain_times = [times for words, times in said.items() if re.search(rf"[ap]\.? ?m|:|clock|{_PART}", words)]
     was_said = any(copy in text for text in (message, *earlier))
-    return twelve_hour[0] if len(twelve_hour) == 1 and not was_said else decoded
+    return plain_times[0] if len(plain_times) == 1 and not was_said else decoded
 
 
 def _clues(

@@ -216,3 +216,40 @@ def test_a_day_does_not_support_a_time_that_the_tracker_made_up(talk_with, text,
     talk = talk_with()
     talk("Gull House", "inn: name = gull house | |")
     assert talk(text, "inn: time = 12:00 | |").state == {"inn": {"name": "Gull House", **values}}
+
+
+@pytest.mark.parametrize(
+    ("text", "is_taken"),
+    [("Make that 4 nights", False), ("At 10:15, in room B12", False), ("Just me", True), ("One person", True)],
+)
+def test_a_party_that_nobody_gave_is_not_booked(talk, text, is_taken):
+    talk("North", "inn: area = north | |", "I have [count]. One is [name].")
+    assert ("people" in talk(text, "inn: people = 1 | |").state["inn"]) == is_taken
+
+
+@pytest.mark.parametrize(("text", "time"), [("At 4:45 in the afternoon", "16:45"), ("At 18:15", "18:15")])
+def test_a_miscopied_time_gives_way_to_the_one_in_the_message(talk_with, text, time):
+    assert talk_with()(text, "inn: time = 14:45 | |").state["inn"]["time"] == time
+
+
+@pytest.mark.parametrize(
+    ("text", "asks"),
+    [("Undo that booking.", True), ("Please drop the reservation", True), ("Don't drop my booking", False)],
+)
+def test_a_cancellation_in_other_words_is_asked_about(booked, text, asks):
+    assert booked(text, "inn: | |").response.startswith("Shall I cancel") == asks
+
+
+def test_a_yes_to_an_offer_to_book_is_no_farewell_without_confirmation(unconfirmed):
+    unconfirmed("North", "inn: area = north | |", "I have [name]. Would you like to book it?")
+    turn = unconfirmed("Yes please, and thank you.", "none: | | thanks", "Goodbye!")
+    assert turn.response.endswith("What is the time of arrival?")
+
+
+@pytest.mark.parametrize(
+    ("text", "day"), [("No wait, I need Friday", "friday"), ("Any on Friday?", "friday"), ("Not Friday", "monday")]
+)
+def test_a_listed_value_that_the_tracker_missed_changes_a_booking_under_way(talk_with, text, day):
+    talk = talk_with(book={"day": {"values": ["monday", "friday"]}, "customer": "name for the booking"})
+    talk("Book Gull House on Monday", "inn: name = gull house; day = monday | | book")
+    assert talk(text, "inn: | |").state["inn"]["day"] == day

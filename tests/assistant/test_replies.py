@@ -203,3 +203,29 @@ def test_successfully_booked_is_no_refusal(unconfirmed):
     update = "inn: name = gull house; time = 19:00; customer = ana | | book"
     turn = unconfirmed("Gull House at 19:00 for Ana", update, "I successfully booked [name].")
     assert turn.response.startswith("I successfully booked Gull House.")
+
+
+@pytest.mark.parametrize(
+    ("template", "reply"),
+    [
+        ("There are [count] inns to go to [name].", "I have Copper Kettle."),
+        ("There are [count] inns, such as [name].", "There are 2 inns, such as Copper Kettle."),
+        ("[name] is in the [area]. It is an inn in the [area].", "Copper Kettle is in the north."),
+    ],
+)
+def test_a_sentence_that_runs_rows_together_or_adds_nothing_is_dropped(talk, template, reply):
+    assert talk("North", "inn: area = north | |", template).response.endswith(reply)
+
+
+def test_one_match_is_not_spoken_of_as_several(talk):
+    assert "are 1" not in talk("South", "inn: area = south | |", "There are [count] available.").response
+
+
+@pytest.mark.parametrize(
+    ("question", "is_kept"),
+    [("Where are you departing from?", False), ("What time are you departing?", True), ("Where to?", True)],
+)
+def test_a_question_is_dropped_if_its_kind_of_answer_was_given(talk_with, question, is_kept):
+    book = {"departure": "place to leave from", "leave": {"description": "time of departure", "type": "time"}}
+    talk = talk_with(others={"cab": {"book": book, "confirm": False}})
+    assert (question in talk("A cab from the pier", "cab: departure = pier | |", question).response) == is_kept
