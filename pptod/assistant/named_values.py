@@ -17,6 +17,7 @@ _CLAUSE_END = re.compile(r"[.!?;]\s")
 _DOUBT = re.compile(
     r"n't\b|\b(?:no|not|dont|never|but|or|except|without|than|instead|besides|hate|dislike|avoid|forget|tired|already)\b"
 )
+_RELATIVE = re.compile(r"\b(?:days? (?:after|before)|same)\b")
 _OPENING_NO = re.compile(r"^no(?:[,.!]| wait\b)")
 _CHECK = re.compile(r"\b(?:is|does|was) (?:it|that|this|the)\b|\b(?:are|do) they\b")
 _ONLY_A_VALUE = re.compile(
@@ -43,8 +44,8 @@ def with_named_values(update: Update, session: Session, database: Database) -> U
     reading.refile()
     reading.complete()
     is_begun = session.state.get(update.domain, {}).keys() & database.schema.domains[update.domain].book.keys()
-    if session.thread(update.domain).wanted or (is_begun and not session.standing(update.domain)):
-        reading.complete_booking()
+    is_refused = bool(is_begun) and not session.standing(update.domain)
+    reading.complete_booking(is_under_way=session.thread(update.domain).wanted or is_refused)
     return replace(update, changes={**update.changes, update.domain: reading.changes})
 
 
@@ -116,18 +117,24 @@ class _Reading:
             if is_alone and not self._is_taken(value) and not is_doubtful and self._is_due(slot, value):
                 self.changes[slot] = value
 
-    def complete_booking(self) -> None:
-        """Of a booking under way or refused, where the tracker heard nothing new: "Are any available on Friday?"."""
+    def complete_booking(self, is_under_way: bool) -> None:
+        """Of "Are any available on Friday?", where the tracker heard nothing new, or copied another domain's day."""
         held, text = self._state.get(self._name, {}), _OPENING_NO.sub("", plain(self._message).lower())
-        is_heard = any(fold(value or "") != fold(held.get(slot, "")) for slot, value in self.changes.items())
         named = [
             (slot, value)
             for slot, about in self._domain.book.items()
             for value in about.values
             if len(value) >= SHORTEST and f" {words(value)} " in f" {words(text)} "
         ]
-        if len(named) == 1 and not (is_heard or self._update.asked or _DOUBT.search(text) or _CHECK.search(text)):
-            self.changes |= named
+        if len(named) != 1 or any(each.search(text) for each in (_DOUBT, _CHECK, _RELATIVE)):
+            return
+        [(slot, value)] = named
+        known = (each for values in self._state.values() for each in values.values())
+        has_copied = any(is_copy(self.changes.get(slot) or "", each, self._message) for each in known)
+        is_heard = any(fold(new or "") != fold(held.get(each, "")) for each, new in self.changes.items())
+        is_wish = is_under_way or "availab" in text
+        if has_copied or (is_wish and not is_heard and not self._update.asked):
+            self.changes[slot] = value
 
     def _is_taken(self, value: str) -> bool:
         return any(is_said(value, text or "") for text in self.changes.values())

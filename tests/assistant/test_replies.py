@@ -217,8 +217,12 @@ def test_a_sentence_that_runs_rows_together_or_adds_nothing_is_dropped(talk, tem
     assert talk("North", "inn: area = north | |", template).response.endswith(reply)
 
 
-def test_one_match_is_not_spoken_of_as_several(talk):
-    assert "are 1" not in talk("South", "inn: area = south | |", "There are [count] available.").response
+@pytest.mark.parametrize(
+    ("template", "is_kept"),
+    [("There are [count] available.", False), ("I have [count] options.", False), ("I have [count] option.", True)],
+)
+def test_one_match_is_not_spoken_of_as_several(talk, template, is_kept):
+    assert (" 1 " in talk("South", "inn: area = south | |", template).response) == is_kept
 
 
 @pytest.mark.parametrize(
