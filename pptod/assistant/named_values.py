@@ -17,7 +17,7 @@ _CLAUSE_END = re.compile(r"[.!?;]\s")
 _DOUBT = re.compile(
     r"n't\b|\b(?:no|not|dont|never|but|or|except|without|than|instead|besides|hate|dislike|avoid|forget|tired|already)\b"
 )
-_RELATIVE = re.compile(r"\b(?:days? (?:after|before)|same)\b")
+_POINTS = re.compile(r"\b(?:days? (?:after|before|of|as)|(?:next|previous|following) day|same)\b", re.IGNORECASE)
 _OPENING_NO = re.compile(r"^no(?:[,.!]| wait\b)")
 _CHECK = re.compile(r"\b(?:is|does|was) (?:it|that|this|the)\b|\b(?:are|do) they\b")
 _ONLY_A_VALUE = re.compile(
@@ -43,9 +43,10 @@ def with_named_values(update: Update, session: Session, database: Database) -> U
     reading = _Reading(update, session, database)
     reading.refile()
     reading.complete()
+    reading.keep_booking(" ".join(session.history[-2:]))
     is_begun = session.state.get(update.domain, {}).keys() & database.schema.domains[update.domain].book.keys()
-    is_refused = bool(is_begun) and not session.standing(update.domain)
-    reading.complete_booking(is_under_way=session.thread(update.domain).wanted or is_refused)
+    if session.thread(update.domain).wanted or (is_begun and not session.standing(update.domain)):
+        reading.complete_booking()
     return replace(update, changes={**update.changes, update.domain: reading.changes})
 
 
@@ -117,24 +118,27 @@ class _Reading:
             if is_alone and not self._is_taken(value) and not is_doubtful and self._is_due(slot, value):
                 self.changes[slot] = value
 
-    def complete_booking(self, is_under_way: bool) -> None:
-        """Of "Are any available on Friday?", where the tracker heard nothing new, or copied another domain's day."""
+    def keep_booking(self, exchange: str) -> None:
+        """Of a listed value that the user gave, and that the tracker would replace with another domain's unasked."""
+        others = [values for name, values in self._state.items() if name != self._name]
+        for slot, about in self._domain.book.items():
+            has_copied = any(is_copy(self.changes.get(slot) or "", each.get(slot), exchange) for each in others)
+            if has_copied and about.values and slot in self._state.get(self._name, {}) and not _POINTS.search(exchange):
+                del self.changes[slot]
+
+    def complete_booking(self) -> None:
+        """Of a booking under way or refused, where the tracker heard nothing new: "Are any available on Friday?"."""
         held, text = self._state.get(self._name, {}), _OPENING_NO.sub("", plain(self._message).lower())
+        is_heard = any(fold(value or "") != fold(held.get(slot, "")) for slot, value in self.changes.items())
         named = [
             (slot, value)
             for slot, about in self._domain.book.items()
             for value in about.values
             if len(value) >= SHORTEST and f" {words(value)} " in f" {words(text)} "
         ]
-        if len(named) != 1 or any(each.search(text) for each in (_DOUBT, _CHECK, _RELATIVE)):
-            return
-        [(slot, value)] = named
-        known = (each for values in self._state.values() for each in values.values())
-        has_copied = any(is_copy(self.changes.get(slot) or "", each, self._message) for each in known)
-        is_heard = any(fold(new or "") != fold(held.get(each, "")) for each, new in self.changes.items())
-        is_wish = is_under_way or "availab" in text
-        if has_copied or (is_wish and not is_heard and not self._update.asked):
-            self.changes[slot] = value
+        is_doubtful = any(each.search(text) for each in (_DOUBT, _CHECK, _POINTS))
+        if len(named) == 1 and not (is_heard or self._update.asked or is_doubtful):
+            self.changes |= named
 
     def _is_taken(self, value: str) -> bool:
         return any(is_said(value, text or "") for text in self.changes.values())

@@ -255,16 +255,10 @@ def test_a_listed_value_that_the_tracker_missed_changes_a_booking_under_way(talk
     assert talk(text, "inn: | |").state["inn"]["day"] == day
 
 
-@pytest.mark.parametrize(("text", "day"), [("An inn for Friday", "friday"), ("An inn 3 days after Friday", "monday")])
-def test_a_day_that_the_tracker_copied_from_another_domain_gives_way_to_the_one_said(talk_with, text, day):
+@pytest.mark.parametrize(("text", "day"), [("Book it", "friday"), ("Make it the same day as the cab", "monday")])
+def test_a_day_that_was_given_is_not_replaced_by_another_domains_unasked(talk_with, text, day):
     book = {"day": {"values": ["monday", "friday"]}, "customer": "name for the booking"}
     talk = talk_with(others={"cab": {"book": book}}, book=book)
     talk("A cab on Monday", "cab: day = monday | |")
-    assert talk(text, "inn: day = monday | |").state["inn"]["day"] == day
-
-
-@pytest.mark.parametrize(("text", "day"), [("Any available on Friday?", "friday"), ("Are you open on Friday?", None)])
-def test_before_a_booking_only_a_question_of_availability_gives_its_day(talk_with, text, day):
-    talk = talk_with(book={"day": {"values": ["monday", "friday"]}, "customer": "name for the booking"})
-    talk("North", "inn: area = north | |", "How about [name]?")
-    assert talk(text, "inn: | |").state["inn"].get("day") == day
+    talk("Gull House on Friday", "inn: name = gull house; day = friday | |")
+    assert talk(f"{text}, for Ana", "inn: day = monday; customer = ana | |").state["inn"]["day"] == day
