@@ -32,6 +32,7 @@ _ANOTHER = re.compile(
     r"|recommend\w*|no|nope|nah|not|dont|skip|pass|already|done|better|again|second"
     r"|(?:any|show me|some|got|have|see|there) more|more (?:like|please))\b|^more\W*$"
 )
+_IN_ADVANCE = re.compile(r"\bthank(?:s| you) in advance\b")
 _MOST_TOLD = 4  # of a row's values, for "tell me more"
 _A_BOOKING = r"(?:booking|reservation|appointment|order)"
 _UNDO = rf"(?:undo|drop|scrap|delete|remove|call off) (?:my|our|the|that|this) {_A_BOOKING}(?=$|[.,!?]| please)"
@@ -93,6 +94,9 @@ def reread(update: Update, session: Session, asked: Question | None, schema: Sch
     for move, pattern in _WHOLE_MESSAGES.items():
         if pattern.fullmatch(text):
             return Update("" if move == Move.RESTART else session.topic, moves=(move,))
+    if _IN_ADVANCE.search(text):  # the help is still to come
+        moves = tuple(move for move in moves if move not in (Move.THANKS, Move.BYE))
+        update = replace(update, moves=moves)
     # A small tracker takes many a message that it cannot read for a wish to see another row.
     if Move.ANOTHER in moves and not _may_ask_for_another(text):
         update = replace(update, moves=tuple(move for move in moves if move != Move.ANOTHER))

@@ -21,7 +21,9 @@ _MADE_UP = re.compile(
 _CLAUSE_END = re.compile(r"[,;:]| - |\b(?:but|and|so)\b")
 _LABELLED = re.compile(rf"([^\]]*) (?:is|are|will be) {PLACEHOLDER.pattern}")
 _SINGLES_OUT = re.compile(r"\b(?:includ\w+|such as|like|one|example|recommend|suggest|about|first|earliest)\b")
-_PLURAL_COUNT = re.compile(rf"\bare \[{COUNT}\]|\[{COUNT}\] \w+[^\Wsu]s\b")
+_SEVERAL = re.compile(
+    rf"\bare \[{COUNT}\]|\[{COUNT}\] \w+[^\Wsu]s\b|\b(?:one|any|either|which) of (?:the[ms]e?|those)\b"
+)
 _STUTTER = re.compile(r"(?<![\w\[])(\w+) \1\b", re.IGNORECASE)
 _ASKS = re.compile(
     r"\s*(?:or )?(?:would|shall|should|do|does|did|can|could|may|will|what|which|when|how|for how|is|are)\b",
@@ -174,7 +176,7 @@ def _is_miscounted(template: str, evidence: Evidence) -> bool:
     """As in "There are 1 available", and in "There are 4 places to go to [name]", where many rows run into one."""
     _, counts, rest = template.partition(f"[{COUNT}]")
     if evidence.found.matches == 1:
-        return bool(_PLURAL_COUNT.search(template))
+        return bool(_SEVERAL.search(template))
     between, names, _ = rest.partition(f"[{evidence.domain.key}]")
     return bool(counts and names) and not (_CLAUSE_END.search(between) or _SINGLES_OUT.search(between))
 

@@ -225,6 +225,17 @@ def test_one_match_is_not_spoken_of_as_several(talk, template, is_kept):
     assert (" 1 " in talk("South", "inn: area = south | |", template).response) == is_kept
 
 
+@pytest.mark.parametrize(("area", "is_kept"), [("south", False), ("north", True)])
+def test_a_choice_is_offered_only_among_several_matches(talk, area, is_kept):
+    turn = talk(area, f"inn: area = {area} | |", "I have [name]. Would you like to book one of these?")
+    assert ("one of these" in turn.response) == is_kept
+
+
+@pytest.mark.parametrize(("message", "moves"), [("Thanks in advance!", ()), ("Thanks!", ("thanks",))])
+def test_thanks_in_advance_take_no_leave(offered, message, moves):
+    assert offered(message, "inn: | | thanks").moves == moves
+
+
 @pytest.mark.parametrize(
     ("question", "is_kept"),
     [("Where are you departing from?", False), ("What time are you departing?", True), ("Where to?", True)],
