@@ -45,7 +45,8 @@ def trained(tmp_path_factory, toy_woz):
 
     def train(method, **settings):
         folder = tmp_path_factory.mktemp("runs") / method
-        flags = {"data": [toy_woz], "output": folder, "max_steps": 1, "evaluations": 1, **settings}
+        flags = {"data": [toy_woz], "output": folder, "max_steps": 1, "evaluations": 1}
+        flags |= {"precision": "fp32", **settings}  # so that every machine learns the same
         report = train_method(load_method_recipe(method, method, flags))
         return load_baseline(folder), report
 

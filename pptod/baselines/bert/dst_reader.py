@@ -1,6 +1,7 @@
 """DST-Reader: each slot is a question about the dialogue. Its value is carried over, or is a fixed answer or a span."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import torch
 from pydantic import Field, NonNegativeInt, PositiveInt
@@ -9,7 +10,7 @@ from torch.nn import functional
 
 from pptod.baselines.baseline import Assets
 from pptod.baselines.bert.encoder import Reading
-from pptod.baselines.bert.encoder_tracker import EncoderRecipe, EncoderTracker, Example
+from pptod.baselines.bert.encoder_tracker import EncoderRecipe, EncoderTracker, Example, Labels
 from pptod.baselines.layers import BiRNN, masked_softmax
 from pptod.baselines.ontology import IMPLIED, UNKNOWN, Writes
 from pptod.baselines.tracker import Exchanges, by_dialogue
@@ -18,11 +19,19 @@ from pptod.dialogue import State
 from pptod.training.course import Step
 
 _SPAN = len(IMPLIED)  # the types before it are those values
+_LONGEST_ENDING = 3  # letters, as in "northern"
 
 
 class DstReaderRecipe(EncoderRecipe):
     history_turns: NonNegativeInt | None = Field(3, description="the earlier turns that a turn sees")
     hidden_size: PositiveInt = Field(128, description="of each direction of the LSTM")
+
+
+class Logits(NamedTuple):
+    changes: Tensor  # (turns, slots)
+    kinds: Tensor  # (turns, slots, 5)
+    spans: Tensor  # (turns, slots, start and end, width)
+    endings: Tensor  # (turns, slots, 4): how many of the span's last letters are no part of the value
 
 
 class DstReader(EncoderTracker):
@@ -38,9 +47,9 @@ class DstReader(EncoderTracker):
         self.ends = nn.Linear(2 * hidden, 4 * hidden, bias=False)
         self.summary = nn.Sequential(nn.Linear(6 * hidden, 2 * hidden), nn.ReLU())
         self.change, self.kind = nn.Linear(2 * hidden, 1), nn.Linear(2 * hidden, _SPAN + 1)
+        self.ending = nn.Linear(2 * hidden, _LONGEST_ENDING + 1)
 
-    def forward(self, reading: Reading) -> tuple[Tensor, Tensor, Tensor]:
-        """Logits of a change, (turns, slots); of its type, (turns, slots, 5); of its span, (turns, slots, 2, width)."""
+    def forward(self, reading: Reading) -> Logits:
         words, dialogue = self.lstm(reading.seen(self.narrow(reading.vectors)), reading.mask)
         queries = self.ends(self.questions).unflatten(-1, (2, -1)) * self.recipe.hidden_size**-0.5
         spans = torch.einsum("sed,rwd->rsew", queries, words)
@@ -49,11 +58,12 @@ class DstReader(EncoderTracker):
         latest = masked_softmax(spans[:, :, 0], is_latest[:, None]) @ words
         parts = torch.broadcast_tensors(dialogue[:, None], latest, latest * self.questions)
         summary = self.summary(torch.cat(parts, -1))
-        return self.change(summary)[..., 0], self.kind(summary), spans
+        last_word = masked_softmax(spans[:, :, 1], reading.mask[:, None]) @ words
+        return Logits(self.change(summary)[..., 0], self.kind(summary), spans, self.ending(last_word))
 
     def loss(self, examples: Sequence[Example], step: Step) -> Tensor:
         reading, labels = self.read(examples)
-        changes, kinds, spans = self(reading)
+        changes, kinds, spans, endings = self(reading)
         is_known, is_changed = labels.changed != UNKNOWN, labels.changed == 1
         types = torch.full_like(labels.values, _SPAN)
         for number, value in enumerate(IMPLIED):
@@ -62,8 +72,19 @@ class DstReader(EncoderTracker):
             changes[is_known], is_changed[is_known].float(), reduction="sum"
         )
         loss += functional.cross_entropy(kinds[is_changed], types[is_changed], reduction="sum")
-        loss += reading.span_loss(spans, labels.focus, labels.is_quoted & is_changed)
+        is_copied = labels.is_quoted & is_changed
+        loss += reading.span_loss(spans, labels.focus, is_copied)
+        loss += functional.cross_entropy(endings[is_copied], self._endings(reading, labels, is_copied), reduction="sum")
         return loss / len(changes)
+
+    def _endings(self, reading: Reading, labels: Labels, wanted: Tensor) -> Tensor:
+        """The letters by which each wanted span goes on after its value: 2 for "moderately"."""
+        counts = []
+        for row, slot in wanted.nonzero().tolist():
+            quote = reading.passages[row].quote(*labels.focus[row, slot].tolist()).lower()
+            ending = quote.removeprefix(self.ontology.values[slot][labels.values[row, slot]].lower())
+            counts.append(len(ending) if ending != quote and len(ending) <= _LONGEST_ENDING else 0)
+        return labels.values.new_tensor(counts)
 
     def predict(self, dialogues: Sequence[Exchanges]) -> list[list[State]]:
         turns = (writes for reading, _ in self.readings(dialogues) for writes in self._writes(reading))
@@ -75,9 +96,10 @@ class DstReader(EncoderTracker):
 
     def _writes(self, reading: Reading) -> list[Writes]:
         """Of each row. The other slots are carried over."""
-        changes, kinds, spans = self(reading)
+        changes, kinds, spans, endings = self(reading)
         types = kinds.argmax(-1).masked_fill(changes <= 0, UNKNOWN)
-        quotes = iter(reading.quotes(spans, types == _SPAN))
+        copied = zip(reading.quotes(spans, types == _SPAN), endings[types == _SPAN].argmax(-1).tolist(), strict=True)
+        quotes = (quote[: len(quote) - ending] or quote for quote, ending in copied)
         return [
             {slot: next(quotes) if kind == _SPAN else IMPLIED[kind] for slot, kind in enumerate(row) if kind != UNKNOWN}
             for row in types.tolist()

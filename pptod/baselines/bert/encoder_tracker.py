@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple
 
 import torch
 from pydantic import Field, NonNegativeInt, PositiveInt
@@ -29,6 +29,7 @@ class EncoderRecipe(BaselineRecipe):
     encoder_learning_rate: Positive = Field(0.0001, description="the encoder's, at its peak")
     history_turns: NonNegativeInt | None = Field(None, description="the earlier turns that a turn sees (default: all)")
     dropout: float = Field(0.1, ge=0, lt=1, description="in every layer, but not of the encoder's attention")
+    precision: Literal["auto", "bf16", "fp32"] = Field("auto", description="auto is bf16 where the hardware has it")
 
     @property
     def pretrained(self) -> str | None:

@@ -36,6 +36,15 @@ def test_it_learns_the_toy_corpus(learned, toy_woz, method):
 
 
 @pytest.mark.parametrize("method", METHODS)
+def test_its_loss_in_bf16_is_near_that_in_fp32(trained, tiny_bert, toy_woz, method):
+    model, _ = trained(method, encoder=str(tiny_bert), precision="bf16")
+    examples = [model.example(next(iter(open_corpus(toy_woz).dialogues("train"))))]
+    with torch.autocast("cpu", torch.bfloat16):
+        rounded = model.loss(examples, STEP)
+    assert rounded.item() == pytest.approx(model.loss(examples, STEP).item(), rel=0.05)
+
+
+@pytest.mark.parametrize("method", METHODS)
 def test_a_live_turn_gets_the_state_that_is_scored(learned, method):
     model = learned(method)
     turns = [wish("greek"), Exchange("Which area?", "Anywhere is fine")]
@@ -165,6 +174,12 @@ def test_savn_can_be_given_a_share_of_the_ontology(trained, tiny_bert, share, co
 
 def test_dst_reader_copies_a_value_that_no_ontology_holds(generalised):
     assert last_state(generalised("dst-reader"), wish("Swiss", 117)) == restaurant(food="Swiss")
+
+
+def test_dst_reader_leaves_a_words_ending_out_of_its_copy(generalised):
+    assert last_state(generalised("dst-reader"), Exchange("", "Guest 117 here. Make it cheaply")) == restaurant(
+        price="cheap"
+    )
 
 
 def test_dst_reader_carries_over_what_a_turn_does_not_change(learned):
