@@ -3,6 +3,7 @@
     python benchmarks/partly_labelled.py $PPTOD_DATA runs/partly --plot docs/labelled-dialogues.svg
 
 Each row is the recipe `multiwoz-ROW`. Finished work is not repeated. Any other flag goes to `pptod finetune`.
+The plot has every row that the output folder holds, as last scored, so rows may be run one by one with their own flags.
 """
 
 import argparse
@@ -13,6 +14,7 @@ from typing import Any
 
 from runs import evaluate, train, training_report
 
+from pptod.files import read_json
 from pptod.training.recipe import load_recipe
 
 # How many of a row's dialogues have labelled states, and whether it also has unlabelled ones.
@@ -49,16 +51,17 @@ def main() -> None:
     parser.add_argument("--plot", type=Path, metavar="FILE")
     arguments, passed_on = parser.parse_known_args()
 
-    scores = {}
+    files = {name: arguments.output / f"{name}-{arguments.split}-{arguments.limit or 'all'}.json" for name in ROWS}
     for name in arguments.rows:
         recipe = f"multiwoz-{name}"
         data = [arguments.data / each for each in load_recipe("finetune", recipe, {"output": "."}).data]
         model = train(arguments.output, name, "--recipe", recipe, "--data", *data, *passed_on)
-        scores[name] = evaluate(model, data[0], arguments.split, arguments.limit)
+        scores = evaluate(model, data[0], arguments.split, arguments.limit)
+        files[name].write_text(json.dumps(scores), encoding="utf-8")
         training = {key: value for key, value in training_report(model).items() if key in ("steps", "minutes")}
-        print(json.dumps({"row": name, "model": str(model), **training, arguments.split: scores[name]}), flush=True)
+        print(json.dumps({"row": name, "model": str(model), **training, arguments.split: scores}), flush=True)
     if arguments.plot:
-        plot(scores, arguments.plot)
+        plot({name: read_json(file) for name, file in files.items() if file.is_file()}, arguments.plot)
 
 
 if __name__ == "__main__":
