@@ -10,13 +10,12 @@ import tempfile
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from tests.postgres import INITDB, running
 from tests.serving import scripted
 
 Json = dict[str, Any]
-Item = TypeVar("Item")
 CLIENTS = 32
 CUT_OFF = (ConnectionError, asyncio.IncompleteReadError)
 
@@ -95,7 +94,7 @@ class Client:
         self._server = server
         self._streams: tuple[asyncio.StreamReader, asyncio.StreamWriter] | None = None
 
-    def __enter__(self) -> "Client":
+    def __enter__(self) -> Client:
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -128,7 +127,7 @@ class Client:
         return json.loads(answer).get("turns", [])
 
 
-async def share_out(
+async def share_out[Item](
     work: Callable[[Client, Item], Awaitable[object]], items: Iterable[Item], servers: Sequence[Server], clients: int
 ) -> None:
     """Each client takes the next item as soon as it has finished one."""

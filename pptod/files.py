@@ -8,7 +8,7 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import platformdirs
 import pydantic
@@ -17,7 +17,6 @@ import yaml
 from pptod.errors import InputError
 
 Readable = Path | zipfile.Path
-Record = TypeVar("Record", bound=pydantic.BaseModel)
 
 # Where pydantic's own words speak of Python.
 _REASONS = {
@@ -85,7 +84,7 @@ def read_yaml(path: Path) -> Any:
         raise InputError(f"{path}: not UTF-8 text. Save it as UTF-8.") from error
 
 
-def validate(record: type[Record], content: Any, source: object) -> Record:
+def validate[Record: pydantic.BaseModel](record: type[Record], content: Any, source: object) -> Record:
     """`content` as a `record`, or an error that names `source` and the first bad key."""
     try:
         return record.model_validate(content)

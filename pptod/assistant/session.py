@@ -98,7 +98,7 @@ class Session(_Record):
             ):
                 raise InputError(f"The session does not fit this model's schema, at {name!r}. Start a new one.")
 
-    def with_reply(self, reply: str) -> "Session":
+    def with_reply(self, reply: str) -> Session:
         """The conversation as if the last reply had been `reply`, for following a corpus or a message list."""
         # A yes counts only for a question that the user saw.
         unseen = {} if reply.split() == self.history[-1].split() else {"question": None, "named": None}

@@ -44,7 +44,7 @@ class StandIn:
     def updates(self, sessions: Sequence[Session], updates: Sequence[Update]) -> list[Update]:
         """The T5's `updates` with the tracker's values. Each session's `belief` moves on."""
         beliefs = self._tracker.track([each.history for each in sessions], [each.belief for each in sessions])
-        return list(map(self._update, sessions, updates, beliefs))
+        return list(map(self._update, sessions, updates, beliefs, strict=True))
 
     def _update(self, session: Session, update: Update, belief: State) -> Update:
         message, is_cut = f" {words(session.history[-1])} ", len(session.history) >= UTTERANCES

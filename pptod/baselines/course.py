@@ -47,7 +47,7 @@ def train_method(recipe: Any, started: float | None = None) -> dict[str, Any] | 
 
 
 class BaselineCourse(Course):
-    trainer: "_Trainer"
+    trainer: _Trainer
 
     def __init__(self, kind: type[Baseline], recipe: BaselineRecipe, accelerator: Accelerator, scratch: Path) -> None:
         if accelerator.num_processes > 1 or is_sharded(accelerator):

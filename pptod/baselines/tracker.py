@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any
 
 import torch
 
@@ -16,8 +16,6 @@ from pptod.errors import InputError
 from pptod.scoring import Prediction, score
 
 BATCH = 32  # dialogues, at inference
-
-Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
@@ -44,7 +42,7 @@ def previous_states(dialogue: Dialogue) -> list[State | None]:
     return [state if turn.previous is None else turn.previous for state, turn in pairs]
 
 
-def by_dialogue(turns: Iterable[Item], dialogues: Sequence[Exchanges]) -> list[list[Item]]:
+def by_dialogue[Item](turns: Iterable[Item], dialogues: Sequence[Exchanges]) -> list[list[Item]]:
     """Splits up what there is for each turn of all these dialogues."""
     remaining = iter(turns)
     return [list(islice(remaining, len(dialogue))) for dialogue in dialogues]
@@ -99,7 +97,7 @@ class Tracker(Baseline):
     def track(self, histories: Sequence[Sequence[str]], previous: Sequence[State]) -> list[State]:
         """For the assistant, whose histories alternate and end with the user's message."""
         padded = [["", *history][len(history) % 2 == 0 :] for history in histories]
-        return self.follow([list(map(Exchange, each[::2], each[1::2])) for each in padded], previous)
+        return self.follow([list(map(Exchange, each[::2], each[1::2], strict=True)) for each in padded], previous)
 
     @torch.no_grad()
     def states(self, dialogues: Iterable[Dialogue]) -> dict[str, list[State]]:

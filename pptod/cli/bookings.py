@@ -88,6 +88,6 @@ def _listing(entries: list[Entry]) -> str:
         created = entry.created[:16].replace("T", " ")
         lines.append([entry.told_reference, status, created, f"{entry.row_name or entry.domain} ({values})"])
     widths = [*(max(len(line[column]) for line in lines) for column in range(3)), 0]
-    texts = ("  ".join(map(str.ljust, line, widths)) for line in lines)
+    texts = ("  ".join(map(str.ljust, line, widths, strict=True)) for line in lines)
     # A customer's text must not steer the terminal.
     return "\n".join("".join(each if each.isprintable() else " " for each in text) for text in texts)

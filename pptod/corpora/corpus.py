@@ -40,12 +40,12 @@ class Corpus:
     # Reasons and counts, which grow as splits are read for the first time.
     skipped: Counter[str] = field(default_factory=Counter)
     # The corpus as it is read in a run with another one that has tables. None where that one changes nothing.
-    beside: "Callable[[Corpus], Corpus | None] | None" = None
+    beside: Callable[[Corpus], Corpus | None] | None = None
     # The reader's own way to give a dialogue templates from its states, where it knows more than the schema tells.
     delexicalise: Callable[[Dialogue], Dialogue] | None = None
 
     @classmethod
-    def of(cls, path: Path, schema: Schema, records: Mapping[str, Records], card: str | None = None) -> "Corpus":
+    def of(cls, path: Path, schema: Schema, records: Mapping[str, Records], card: str | None = None) -> Corpus:
         """A corpus named after its file or folder, whose readers may skip records."""
         skipped: Counter[str] = Counter()
         splits = {split: counting(partial(_spoken, read), skipped) for split, read in records.items()}

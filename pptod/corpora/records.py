@@ -3,21 +3,18 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from pptod.corpora.corpus import Skip
 from pptod.dialogue import words
 from pptod.errors import InputError
 from pptod.schema import Domain, Slot
 
-Said = TypeVar("Said")
-Result = TypeVar("Result")
-
 SPLIT_NAMES = {"train": "train", **dict.fromkeys(("dev", "val", "valid", "validation"), "dev"), "test": "test"}
 NO_USER = Skip("the user says nothing")
 
 
-def converted(records: Any, convert: Callable[[Any, int], Result], source: object) -> Iterator[Result]:
+def converted[Result](records: Any, convert: Callable[[Any, int], Result], source: object) -> Iterator[Result]:
     """`convert` of each record and its number, or an error that names the first record of another shape."""
     if not isinstance(records, list | Iterator):
         raise InputError(f"{source}: must hold a list of records. Use the publisher's file as it is.")
@@ -32,7 +29,7 @@ def converted(records: Any, convert: Callable[[Any, int], Result], source: objec
         yield result
 
 
-def exchanges(
+def exchanges[Said](
     utterances: Iterable[Said], is_user: Callable[[Said], bool]
 ) -> tuple[Sequence[Said], list[tuple[list[Said], list[Said]]]]:
     """What the assistant said first, and each run of the user's utterances with the run that answers it."""

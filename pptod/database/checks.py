@@ -20,7 +20,7 @@ def _domain_problems(domain: Domain) -> Iterator[tuple[str, str]]:
     if domain.timezone:
         try:
             ZoneInfo(domain.timezone)
-        except (ZoneInfoNotFoundError, ValueError, OSError):
+        except ZoneInfoNotFoundError, ValueError, OSError:
             yield "timezone", f"{domain.timezone!r} is not a time zone. Write one such as Europe/Paris or UTC"
     if domain.order_by and not ordering(domain):
         known = ", ".join(domain.columns) or "none"

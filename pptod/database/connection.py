@@ -21,7 +21,7 @@ class DatabaseUnavailable(InputError):
     """A database does not answer. The same call may succeed later."""
 
 
-def connect(url: str, folder: Path, **options: Any) -> "sql.Engine":
+def connect(url: str, folder: Path, **options: Any) -> sql.Engine:
     """An engine for `url`, with `options` for `create_engine`. A SQLite file is relative to `folder`."""
     import sqlalchemy as sql
 
@@ -34,14 +34,14 @@ def connect(url: str, folder: Path, **options: Any) -> "sql.Engine":
         raise InputError(masked(f"{url}: cannot be opened ({error}). {mend}.", url)) from None
 
 
-def address_of(url: str, folder: Path) -> "sql.URL":
+def address_of(url: str, folder: Path) -> sql.URL:
     import sqlalchemy as sql
 
     try:
         address = sql.make_url(expand_variables(url, "The database URL"))
     except InputError:
         raise
-    except (sql.exc.ArgumentError, ValueError):
+    except sql.exc.ArgumentError, ValueError:
         raise InputError("The database is not a URL. Write it as postgresql://user:${PASSWORD}@host/name.") from None
     if "@" in (address.host or ""):
         raise InputError("The database URL has an @ in its password. Write ${PASSWORD} in the password's place.")

@@ -52,7 +52,7 @@ def written_date(text: str, day_first: tuple[bool, ...] = (True, False)) -> str 
             for order in day_first
             for default in (datetime(2000, 1, 1), datetime(2004, 3, 2))
         }
-    except (ValueError, ArithmeticError):
+    except ValueError, ArithmeticError:
         return None
     return dates.pop().isoformat() if len(dates) == 1 else None
 

@@ -118,7 +118,7 @@ class LiveHolder(Holder):
         return Sheet(self._relation.place, named, headers=self._headers, key_header=self._headers[0])
 
 
-def _watch(reference: "weakref.ref[LiveHolder]") -> None:
+def _watch(reference: weakref.ref[LiveHolder]) -> None:
     """Ends once the table is out of use."""
     took = 0.0
     while True:

@@ -67,7 +67,7 @@ class Table:
     def vocabulary(self, name: str) -> Vocabulary:
         return self._column(name).vocabulary
 
-    def prepare(self, before: "Table | None" = None) -> None:
+    def prepare(self, before: Table | None = None) -> None:
         """Builds what a turn would wait for. A column whose values are as `before` keeps their index."""
         for name, slot in self._domain.columns.items():
             column = self._column(name)

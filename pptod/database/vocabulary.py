@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import TypeVar
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -12,7 +11,6 @@ from rapidfuzz.distance import OSA
 from pptod.database.english import plain, root, words_of
 from pptod.dialogue import fold
 
-Key = TypeVar("Key", bound=Hashable)
 Shape = tuple[str, str, int]  # what a misspelling keeps or nearly keeps: the first letter, the digits, the length
 
 _MOST_TYPOS = 2
@@ -148,7 +146,7 @@ def _is_typo(typed: str, meant: str) -> bool:
     return length >= (6 if changed <= set("aeiouy") else 8)
 
 
-def _grouped(values: Iterable[str], key: Callable[[str], Key]) -> dict[Key, list[str]]:
+def _grouped[Key: Hashable](values: Iterable[str], key: Callable[[str], Key]) -> dict[Key, list[str]]:
     groups = defaultdict(list)
     for value in values:
         groups[key(value)].append(value)

@@ -2,15 +2,12 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 import numpy as np
 
 from pptod.decoding.decoder import Output, Request
 from pptod.decoding.labels import LabelSearch, shared_length
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 
 class Rows(Protocol):
@@ -79,7 +76,7 @@ def reusable(cached: list[int], sequence: list[int]) -> int:
     return shared_length(cached, sequence[:-1])
 
 
-def in_batches(
+def in_batches[Item, Result](
     run: Callable[[list[list[Item]]], Iterable[list[Result]]],
     items: Sequence[Item],
     length: Callable[[Item], int],

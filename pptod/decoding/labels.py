@@ -17,11 +17,11 @@ class Trie:
     """Labels that begin with `tokens` and then part ways. One without branches is a whole label."""
 
     tokens: tuple[int, ...]
-    branches: Mapping[int, "Trie"]  # by their next token
+    branches: Mapping[int, Trie]  # by their next token
     places: slice  # of its labels among all, in sorted order
 
     @classmethod
-    def of(cls, labels: Collection[tuple[int, ...]], start: int = 0) -> "Trie":
+    def of(cls, labels: Collection[tuple[int, ...]], start: int = 0) -> Trie:
         """The labels are distinct and end with a stop token, so that none is the beginning of another."""
         first, last = min(labels), max(labels)
         shared = first[: shared_length(first, last)]

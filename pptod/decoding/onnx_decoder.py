@@ -115,7 +115,7 @@ class _Rows:
     def advance(self, sequences: Sequence[list[int]]) -> list[list[int]]:
         """Feeds a draft after the tokens, and keeps as much of it as the model would have written itself."""
         rows = len(sequences)
-        held = list(map(reusable, self.cached, sequences))
+        held = list(map(reusable, self.cached, sequences, strict=False))
         writing = [request for request in self.requests[:rows] if not request.labels]
         count = min(LONGEST_DRAFT, max(1, DRAFTED_TOKENS // max(1, len(writing))))
         drafts = [

@@ -5,14 +5,10 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TypeVar
 
 import onnxruntime
 
 from pptod.cores import ONE_THREAD, core_count
-
-Job = TypeVar("Job")
-Result = TypeVar("Result")
 
 
 class Runner:
@@ -24,7 +20,9 @@ class Runner:
         self._shared = open_session(path, self._threads)
         self._pool = ThreadPoolExecutor(self._threads)
 
-    def map(self, run: Callable[[onnxruntime.InferenceSession, Job], Result], jobs: Sequence[Job]) -> list[Result]:
+    def map[Job, Result](
+        self, run: Callable[[onnxruntime.InferenceSession, Job], Result], jobs: Sequence[Job]
+    ) -> list[Result]:
         if self._threads > 1 and ONE_THREAD.get():
             return [run(self._single, job) for job in jobs]
         if 1 < self._threads <= len(jobs):

@@ -77,7 +77,7 @@ class _Rows:
 
     def advance(self, sequences: Sequence[list[int]]) -> list[list[int]]:
         model, rows = self.model, len(sequences)
-        held = list(map(reusable, self.cached, sequences))
+        held = list(map(reusable, self.cached, sequences, strict=False))
         self.cached[:rows] = sequences
         new = [sequence[count:] for sequence, count in zip(sequences, held, strict=True)]
         width = max(map(len, new))

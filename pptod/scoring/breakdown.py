@@ -5,16 +5,13 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
-from typing import Any, TypeVar
+from typing import Any
 
 from pptod.corpora import Corpus
 from pptod.dialogue import Dialogue
 from pptod.pages import write_page
 from pptod.scoring.mistakes import JudgedDialogue, JudgedTurn, Mistake, judge_dialogues
 from pptod.scoring.predictions import Predictions
-
-Item = TypeVar("Item")
-Group = TypeVar("Group", bound=Hashable)
 
 _MOST_DIALOGUES = 1000
 _MOST_CONFUSIONS = 30
@@ -146,14 +143,16 @@ def causes(failed: Iterable[JudgedDialogue]) -> list[Line]:
     return [Line((*cells, len(group)), _examples(id for id, _ in group)) for cells, group in _commonest(groups)]
 
 
-def _grouped(items: Iterable[Item], group_of: Callable[[Item], Group]) -> dict[Group, list[Item]]:
+def _grouped[Item, Group: Hashable](
+    items: Iterable[Item], group_of: Callable[[Item], Group]
+) -> dict[Group, list[Item]]:
     groups = defaultdict(list)
     for item in items:
         groups[group_of(item)].append(item)
     return dict(groups)
 
 
-def _commonest(groups: Mapping[Group, list[Item]]) -> list[tuple[Group, list[Item]]]:
+def _commonest[Group: Hashable, Item](groups: Mapping[Group, list[Item]]) -> list[tuple[Group, list[Item]]]:
     return sorted(groups.items(), key=lambda pair: -len(pair[1]))[:_MOST_CONFUSIONS]
 
 

@@ -30,7 +30,7 @@ class Entities:
             self._longest[first] = max(self._longest.get(first, 1), 1 + len(others))
 
     @classmethod
-    def of(cls, database: Database | None) -> "Entities":
+    def of(cls, database: Database | None) -> Entities:
         """A boolean's "yes" or "no" is an ordinary word of a reply."""
         if database is None:
             return cls(())

@@ -77,7 +77,7 @@ class JointGoalAccuracy(_TextMetric):
     """The share of turns whose whole state is the labelled one."""
 
     def _compute(self, predictions: list[str], references: list[str], judge: StateJudge) -> dict[str, float]:
-        verdicts = map(judge.verdict, map(json.loads, predictions), map(json.loads, references))
+        verdicts = map(judge.verdict, map(json.loads, predictions), map(json.loads, references), strict=True)
         normalised, as_spelt = zip(*verdicts, strict=True)
         return {"joint_goal_accuracy": _percent(normalised), "joint_goal_accuracy_unnormalised": _percent(as_spelt)}
 

@@ -4,15 +4,12 @@ import asyncio
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 from pptod.cores import ONE_THREAD, core_count
 from pptod.database import DatabaseUnavailable
 from pptod.serving.metrics import Metrics
 from pptod.serving.settings import Settings
-
-Item = TypeVar("Item")
-Answer = TypeVar("Answer")
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +30,7 @@ class Batcher:
         self._last_size = 0
         self._running = 0
 
-    async def submit(self, step: Callable[[Sequence[Item]], Sequence[Answer]], item: Item) -> Answer:
+    async def submit[Item, Answer](self, step: Callable[[Sequence[Item]], Sequence[Answer]], item: Item) -> Answer:
         job = _Job(step, item, asyncio.get_running_loop().create_future())
         self._waiting.append(job)
         self._arrival.set()

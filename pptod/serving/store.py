@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial, wraps
-from typing import Concatenate, ParamSpec, TypeVar
+from typing import Concatenate
 
 import sqlalchemy as sa
 from sqlalchemy.exc import IntegrityError
@@ -74,17 +74,13 @@ class Conversation:
     revision: str | None = None  # None until it is stored
 
 
-Arguments = ParamSpec("Arguments")
-Answer = TypeVar("Answer")
-
-
-def _in_thread(
-    method: Callable[Concatenate["ConversationStore", Arguments], Answer],
-) -> Callable[Concatenate["ConversationStore", Arguments], Awaitable[Answer]]:
+def _in_thread[**Arguments, Answer](
+    method: Callable[Concatenate[ConversationStore, Arguments], Answer],
+) -> Callable[Concatenate[ConversationStore, Arguments], Awaitable[Answer]]:
     """Keeps a query off the event loop, and gives up on a database that fails or stalls."""
 
     @wraps(method)
-    async def call(store: "ConversationStore", /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Answer:
+    async def call(store: ConversationStore, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Answer:
         try:
             async with asyncio.timeout(_PATIENCE_SECONDS):
                 return await asyncio.wrap_future(store.threads.submit(partial(method, store, *args, **kwargs)))

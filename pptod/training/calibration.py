@@ -34,7 +34,7 @@ def calibrate(manifest: Manifest, decoder: Decoder, parts: Sequence[Part], dev_d
         intents = Intents(part.prompter, decoder, manifest)
         while batch := list(islice(prompts, _BATCH)):
             memories = decoder.encode([prompt.input for prompt in batch])
-            yield from map(intents.likeliest, decoder.decode(list(map(intents.request, batch, memories))))
+            yield from map(intents.likeliest, decoder.decode(list(map(intents.request, batch, memories, strict=True))))
 
     answers = []
     for part in parts:

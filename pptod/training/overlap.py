@@ -20,7 +20,7 @@ class HeldOut:
     def __contains__(self, dialogue: Dialogue) -> bool:
         return _fingerprint(dialogue) in self._hashes
 
-    def plus(self, dialogues: Iterable[Dialogue]) -> "HeldOut":
+    def plus(self, dialogues: Iterable[Dialogue]) -> HeldOut:
         both = HeldOut(dialogues)
         both._hashes |= self._hashes
         return both

@@ -27,7 +27,7 @@ class _Grid:
     places: Tensor  # (tokens,), into the flattened grid
 
     @classmethod
-    def of(cls, sequences: Sequence[Sequence[int]], device: torch.device) -> "_Grid":
+    def of(cls, sequences: Sequence[Sequence[int]], device: torch.device) -> _Grid:
         lengths = [len(sequence) for sequence in sequences]
         filled = torch.arange(max(lengths)) < torch.tensor(lengths)[:, None]
         return cls(filled.to(device), filled.flatten().nonzero().squeeze(1).to(device))

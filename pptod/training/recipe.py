@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar, get_origin
+from typing import Annotated, Any, Literal, get_origin
 
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, field_validator, model_validator
 
@@ -96,9 +96,6 @@ class Recipe(RunRecipe):
         return dict(str(pair).rsplit("=", 1) for pair in weights)
 
 
-Kind = TypeVar("Kind", bound=RunRecipe)
-
-
 def is_finished(output: Path) -> bool:
     return (output / "recipe.yaml").is_file() and not (output / UNFINISHED).exists()
 
@@ -117,7 +114,9 @@ def load_recipe(stage: Stage, name: str, flags: Mapping[str, Any]) -> Recipe:
     return merge_recipes(Recipe, [read_recipe(stage, each) for each in dict.fromkeys(("default", name))], flags)
 
 
-def merge_recipes(kind: type[Kind], files: Sequence[tuple[Path, dict[str, Any]]], flags: Mapping[str, Any]) -> Kind:
+def merge_recipes[Kind: RunRecipe](
+    kind: type[Kind], files: Sequence[tuple[Path, dict[str, Any]]], flags: Mapping[str, Any]
+) -> Kind:
     """Each file overrides those before it, and the flags override all. An error names the file or the flag."""
     settings: dict[str, Any] = {}
     lists = [key for key, field in kind.model_fields.items() if get_origin(field.annotation) is tuple]

@@ -92,7 +92,7 @@ class DstReader(EncoderTracker):
 
     def follow(self, dialogues: Sequence[Exchanges], previous: Sequence[State]) -> list[State]:
         reading = self.encoder([self.passage(each) for each in dialogues], last_only=True)
-        return list(map(self.ontology.written, previous, self._writes(reading)))
+        return list(map(self.ontology.written, previous, self._writes(reading), strict=True))
 
     def _writes(self, reading: Reading) -> list[Writes]:
         """Of each row. The other slots are carried over."""

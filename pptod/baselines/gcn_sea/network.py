@@ -55,7 +55,7 @@ class Memory(NamedTuple):
     nodes: Tensor  # [nodes, size]
     ages: Tensor  # [turns, nodes]
 
-    def of(self, turns: Tensor | slice) -> "Memory":
+    def of(self, turns: Tensor | slice) -> Memory:
         return Memory(self.nodes, self.ages[turns])
 
     def mean(self, oldest: int) -> Tensor:

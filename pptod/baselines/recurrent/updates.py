@@ -91,4 +91,4 @@ class UpdateTracker(RecurrentTracker):
         return [self.ontology.replay(turns) for turns in self.writes(dialogues)]
 
     def follow(self, dialogues: Sequence[Exchanges], previous: Sequence[State]) -> list[State]:
-        return list(map(self.ontology.written, previous, (turns[-1] for turns in self.writes(dialogues))))
+        return list(map(self.ontology.written, previous, (turns[-1] for turns in self.writes(dialogues)), strict=True))

@@ -112,7 +112,7 @@ class Explorer:
             chances, tokens = row[first : first + len(search.best)].float().softmax(1).topk(_RUNNERS_UP + 1)
             options = [
                 (chance, (*search.best[:place], token))
-                for place, pairs in enumerate(map(zip, chances.tolist(), tokens.tolist()))
+                for place, pairs in enumerate(map(zip, chances.tolist(), tokens.tolist(), strict=True))
                 for chance, token in pairs
                 if token != search.best[place] and chance >= _LEAST_PROBABILITY
             ]

@@ -79,7 +79,7 @@ class Policy(nn.Module):
 
     def decide(self, states: Tensor, allowed: Tensor, rngs: Sequence[Random], manner: Manner) -> list[Decision]:
         choices = torch.stack([draw(each, rngs) for each in self.chances(states, allowed, manner)], -1)
-        return list(map(Decision, states, allowed, choices))
+        return list(map(Decision, states, allowed, choices, strict=True))
 
     def practice_loss(self, plays: Sequence[Play], manner: Manner, discount: float) -> Tensor:
         """A choice gets likelier by how much better things went than the critic expected, who learns from that."""

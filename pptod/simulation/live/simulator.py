@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from random import Random
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 from pptod.dialogue import Goal
 from pptod.simulation.acts import Message
@@ -22,10 +22,7 @@ class User(Protocol):
         """By domain. A user may change them; the judge reads them when the conversation is over."""
 
 
-U = TypeVar("U", bound=User)
-
-
-class Simulator(Protocol[U]):
+class Simulator[U: User](Protocol):
     """Keeps no conversation. What a user says depends on its own goals, replies and `rng`, and not on its batch."""
 
     @property

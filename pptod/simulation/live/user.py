@@ -29,10 +29,10 @@ class Agenda:
         self._readers = readers
         self._wordings = wordings
 
-    def seat(self, goals: Mapping[str, Goal], rng: Random) -> "RuleUser":
+    def seat(self, goals: Mapping[str, Goal], rng: Random) -> RuleUser:
         return RuleUser(self._readers, self._wordings, goals, rng)
 
-    def speak(self, users: Sequence["RuleUser"], replies: Sequence[str]) -> list[Utterance | None]:
+    def speak(self, users: Sequence[RuleUser], replies: Sequence[str]) -> list[Utterance | None]:
         return [user.speak(reply) for user, reply in zip(users, replies, strict=True)]
 
 
