@@ -145,7 +145,7 @@ class _Rows:
     def _run(self, tokens: Sequence[Sequence[int]], held: np.ndarray, wanted: int) -> list[list[int]]:
         """The best token after each of a row's last `wanted` ones. Its cache holds `held` tokens already."""
         rows, counts = len(tokens), np.array([len(each) for each in tokens])
-        width, heads = counts.max(), self.memory.shape[2]
+        width, heads = int(counts.max()), self.memory.shape[2]
         positions = held[:, None] + np.arange(width)
         self._bind_buffers(rows, positions.max() + 1)
         places = np.empty((rows, width, heads, 3), np.int64)

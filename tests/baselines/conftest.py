@@ -7,6 +7,8 @@ from pptod.baselines import load_method_recipe
 from pptod.baselines.course import train_method
 from pptod.baselines.saved import load_baseline
 
+from ..precision import own_precision
+
 FOODS = ("thai", "greek", "polish", "modern cuban")
 AREAS = ("north", "south", "east")
 PRICES = ("cheap", "expensive")
@@ -47,7 +49,8 @@ def trained(tmp_path_factory, toy_woz):
         folder = tmp_path_factory.mktemp("runs") / method
         flags = {"data": [toy_woz], "output": folder, "max_steps": 1, "evaluations": 1}
         flags |= {"precision": "fp32", **settings}  # so that every machine learns the same
-        report = train_method(load_method_recipe(method, method, flags))
+        with own_precision():
+            report = train_method(load_method_recipe(method, method, flags))
         return load_baseline(folder), report
 
     return train

@@ -11,13 +11,14 @@ from pathlib import Path
 
 import pytest
 import torch
-from accelerate.state import AcceleratorState
 from safetensors.torch import load_file
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 from transformers import pipeline
 
 import pptod.pipeline  # noqa: F401
 from pptod.cli import main
+
+from ..precision import own_precision
 
 ROOT = Path(__file__).parents[2]
 # Few tokens a micro-batch, so that every process accumulates.
@@ -48,13 +49,11 @@ def flags(workshops, tiny_t5, tmp_path_factory):
 
 
 def train_here(flags):
-    """Accelerate keeps one precision for the life of a process, and other tests take the machine's best."""
     threads = torch.get_num_threads()
-    AcceleratorState._reset_state(reset_partial_state=True)
     try:
-        return main(["pretrain", *flags])
+        with own_precision():
+            return main(["pretrain", *flags])
     finally:
-        AcceleratorState._reset_state(reset_partial_state=True)
         torch.set_num_threads(threads)
 
 
