@@ -11,23 +11,7 @@ from pptod.prompting import load_prompt_set
 from pptod.prompting.delimited import Delimited
 from pptod.schema import Schema
 
-INN = {
-    "description": "inns on the coast",
-    "table": "inns.csv",
-    "key": "name",
-    "search": {
-        "area": "part of town",
-        "parking": {"description": "has free parking", "type": "boolean"},
-        "price": {"description": "price in euros", "type": "number", "match": "at_most"},
-    },
-    "inform": {"phone": "phone number"},
-    "book": {"time": {"description": "time of arrival", "type": "time"}, "customer": "name for the booking"},
-}
-ROWS = [
-    {"name": "Copper Kettle", "area": "north", "parking": "no", "price": "60", "phone": "0111"},
-    {"name": "Gull House", "area": "north", "parking": "yes", "price": "85.5", "phone": ""},
-    {"name": "Café {Süd}, Bar; & Grill", "area": "south", "parking": "", "price": "40", "phone": "0333"},
-]
+from ..serving.scripted import INN, ROWS
 
 
 class ScriptedModel:
