@@ -52,6 +52,10 @@ class Course(ABC):
     def length(self, started: float) -> tuple[int, int]:
         """The number of steps, and of dev dialogues from each corpus. `max_minutes` counts from `started`."""
 
+    def cycle(self, number: int, steps: int) -> range:
+        """The steps, around this one, over which the learning rate rises and falls once."""
+        return range(steps)
+
     @abstractmethod
     def step(self, step: Step) -> float:
         """Every process calls this. Returns the loss."""

@@ -55,7 +55,7 @@ class _Run:
                 self.output.begin()
                 log = stack.enter_context(closing(Log(self.output.logs, progress.step, steps)))
             while progress.step < steps:
-                rate = learning_rate(recipe, progress.step, steps)
+                rate = learning_rate(recipe, progress.step, self.course.cycle(progress.step, steps))
                 loss = self.course.step(Step(progress.step, steps, rate))
                 progress.step += 1
                 if log:
@@ -110,7 +110,8 @@ def _set_up(recipe: RunRecipe, make: MakeCourse, started: float, scratch: Path) 
     return _Run(recipe, course, output, progress)
 
 
-def learning_rate(recipe: RunRecipe, number: int, steps: int) -> float:
-    """Straight up to the peak, then straight down to nothing after the last step."""
+def learning_rate(recipe: RunRecipe, step: int, cycle: range) -> float:
+    """Straight up to the peak, then straight down to nothing after the cycle's last step."""
+    number, steps = step - cycle.start, len(cycle)
     rising = max(1, round(recipe.warmup * steps))
     return recipe.learning_rate * min((number + 1) / rising, (steps - number) / max(1, steps - rising + 1))

@@ -52,6 +52,13 @@ class Timetable:
     def start(self, steps: int) -> int:
         return min(ceil(_EPOCHS_BEFORE * self.epoch_steps), ceil(_LATEST * steps))
 
+    def cycle(self, number: int, steps: int) -> range:
+        """Labelled data that has had all its epochs gets a cycle of its own, as a settled model labels better."""
+        start = self.start(steps)
+        if start < _EPOCHS_BEFORE * self.epoch_steps:
+            return range(steps)
+        return range(start) if number < start else range(start, steps)
+
     def wanted(self, steps: int) -> float:
         """The turns to track: no more than the later steps can use."""
         return min(self.turns, (steps - self.start(steps)) * self.rows / _KEPT)

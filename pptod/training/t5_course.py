@@ -77,6 +77,9 @@ class T5Course(Course):
             steps = timetable.shortened(steps, processes) if recipe.max_minutes else timetable.lengthened(steps)
         return steps, dev_dialogues
 
+    def cycle(self, number: int, steps: int) -> range:
+        return self._self_labelling.timetable.cycle(number, steps) if self._self_labelling else range(steps)
+
     def step(self, step: Step) -> float:
         rows, own = self.batches[step.number], self._self_labelling
         if own and (since := step.number - own.timetable.start(step.steps)) >= 0:

@@ -66,6 +66,12 @@ def test_logs_get_a_share_by_their_size_once_the_labels_have_been_learnt(epoch_s
     assert (timetable.rows, timetable.start(400), timetable.lengthened(400)) == (rows, start, lengthened)
 
 
+@pytest.mark.parametrize(("epoch_steps", "cycles"), [(40, [range(160), range(160, 400)]), (61, [range(400)] * 2)])
+def test_the_model_settles_before_it_labels_only_if_the_labels_have_had_their_epochs(epoch_steps, cycles):
+    timetable = Timetable(epoch_steps, batch_size=16, turns=20_000, most=0.75)
+    assert [timetable.cycle(number, 400) for number in (159, 160)] == cycles
+
+
 @pytest.fixture
 def logs(tmp_path, workshops):
     titles = [row["title"] for row in open_corpus(workshops).database.rows("workshop")]
