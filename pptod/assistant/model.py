@@ -37,6 +37,11 @@ class DialogueModel:
         self._intents = Intents(prompter, decoder, manifest)
         self._phrases = {task: {tuple(each[:-1]): each[-1] for each in manifest.phrases.get(task, ())} for task in Task}
 
+    def drop_acts(self) -> None:
+        """Saves their decoding, for a caller who reads none. They stay if the reply's prompt shows them."""
+        if len(self._stages(Task.POL, Task.NLG, link="acts")) == 1:
+            self.tasks -= {Task.POL}
+
     def understand(self, contexts: Sequence[Context], memories: Memories) -> list[Understanding]:
         results = [Understanding(None, Update(context.topic)) for context in contexts]
         for stage in self._stages(Task.NLU, Task.DST, link="intent"):

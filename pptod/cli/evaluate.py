@@ -31,6 +31,7 @@ def run(arguments: Namespace) -> dict[str, Any]:
         scores, predictions = _of_baseline(arguments, corpus, dialogues)
     else:
         assistant = open_assistant(arguments)
+        assistant.model.drop_acts()
         predictions = predict(assistant, dialogues)
         faults = dict(assistant.model.prompter.notation.faults)
         scores = {**score(predictions, corpus, dialogues), "decoding_faults": faults}

@@ -42,6 +42,7 @@ def _losses(trainer: Trainer, part: Part, dev: Sequence[Dialogue], manifest: Man
 
 def _scores(trainer: Trainer, part: Part, dev: Sequence[Dialogue], manifest: Manifest) -> dict[str, float]:
     model = DialogueModel(part.prompter, TorchDecoder(trainer.t5), manifest)
+    model.drop_acts()
     assistant = Assistant(model, part.corpus.database or Database(part.corpus.schema, {}))
     scores = score(predict(assistant, dev), part.corpus, dev)
     return {name: value for name, value in scores.items() if isinstance(value, float)}

@@ -16,7 +16,6 @@ from pptod.baselines.reinforce.slips import Moment, Slip
 from pptod.checkpoint import Manifest
 from pptod.database import Database
 from pptod.decoding import load_decoder
-from pptod.dialogue import Task
 from pptod.files import Strict
 from pptod.prompting import Prompter
 from pptod.simulation.live import Conversation, Stage
@@ -58,9 +57,7 @@ class Practice:
     def __init__(
         self, t5: Any, prompter: Prompter, manifest: Manifest, database: Database, stage: Stage, tries: int
     ) -> None:
-        response = prompter.prompts.tasks.get(Task.NLG)
-        unheard = () if response and response.shows("acts") else (Task.POL,)
-        self._manifest = manifest.model_copy(update={"tasks": tuple(t for t in manifest.tasks if t not in unheard)})
+        self._manifest = manifest
         self._t5 = t5
         self._prompter = prompter
         self._database = database
@@ -76,6 +73,7 @@ class Practice:
             save_weights(self._t5, Path(name))
             decoder = load_decoder(Path(name), vocabulary, device=str(self._t5.device), cache=Path(name))
             assistant = Assistant(DialogueModel(self._prompter, decoder, self._manifest), self._database)
+            assistant.model.drop_acts()
             episodes, moments = self._play(assistant, f"practice-{seed}-{len(earlier)}", dialogues)
             costs = slip_costs([*(episode for each in earlier for episode in each.episodes), *episodes])
             lessons = Explorer(self._t5, decoder, assistant, vocabulary, costs).lessons(moments, self._tries)
