@@ -9,7 +9,7 @@ from uuid import uuid4
 
 from pptod.assistant.assent import is_plain_yes
 from pptod.assistant.changes import changes_unasked, end_change
-from pptod.assistant.cues import booking_meant, forbids_booking, wants_both
+from pptod.assistant.cues import booking_meant, forbids_booking, speaks_of_change, wants_both
 from pptod.assistant.facts import after_booking, asks_to_book
 from pptod.assistant.search import Search
 from pptod.assistant.session import Attempt, Question, Session
@@ -97,6 +97,8 @@ class Desk:
         name = session.topic
         domain, thread, state = self._schema.domains[name], session.thread(name), session.state.get(name, {})
         requested = asks_to_book(domain, heard.changes, heard.moves)
+        if _misses_change(session, domain, heard):
+            return Action(is_unchanged=True)
         thread.wanted = thread.wanted or requested
         # The salt must be in the session before the message that books, which may be sent twice.
         if thread.wanted:
@@ -168,6 +170,16 @@ class Desk:
             _log.warning("The back end raised %s for booking %s", type(error).__name__, booking.id)
             outcome = Outcome(status=BookingStatus.UNKNOWN)
         return Attempt(booking=booking, outcome=outcome, action=action)
+
+
+def _misses_change(session: Session, domain: Domain, heard: Heard) -> bool:
+    """Where no question would show it, the user would take the old booking's confirmation for that of the change."""
+    standing = session.standing(session.topic)
+    is_settled = standing and standing[-1].outcome.status == BookingStatus.CONFIRMED
+    if not (changes_unasked(domain) and is_settled) or session.thread(session.topic).wanted or heard.changes:
+        return False
+    message = session.history[-1]
+    return not heard.asked and speaks_of_change(message, with_values=any(map(str.isdigit, message)))
 
 
 def _question(booking: Booking, is_retry: bool) -> Question:

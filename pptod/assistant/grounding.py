@@ -24,7 +24,7 @@ _SINGLES_OUT = re.compile(r"\b(?:includ\w+|such as|like|one|example|recommend|su
 _SEVERAL = re.compile(
     rf"\bare \[{COUNT}\]|\[{COUNT}\] \w+[^\Wsu]s\b|\b(?:one|any|either|which) of (?:the[ms]e?|those)\b"
 )
-_STUTTER = re.compile(r"(?<![\w\[])(\w+) \1\b", re.IGNORECASE)
+_STUTTER = re.compile(r"(?<![\w\[])(\w+|\w+ \w+(?= and))(?: and)? \1\b", re.IGNORECASE)
 _ASKS = re.compile(
     r"\s*(?:or )?(?:would|shall|should|do|does|did|can|could|may|will|what|which|when|how|for how|is|are)\b",
     re.IGNORECASE,
@@ -39,7 +39,8 @@ _YES_OR_NO = re.compile(
 _NO_MATCH = re.compile(
     r"\b(?:there(?: is| are|'s)|(?:i|we) (?:have|found|see|show)) (?:no|not|nothing|none)\b|\bthere (?:is|are)n't\b"
     r"|(?:n't|not|unable to) (?:seem to )?(?:have|find|see|seeing|finding|showing|locate) (?:any|an?\b)|\bno match"
-    r"|\b(?:nothing|none)(?: \w+)? (?:match|fit)|\bno (?:other|more|further) (?:match|option|result)",
+    r"|\b(?:nothing|none)(?: \w+)? (?:match|fit)|\bno (?:other|more|further) (?:match|option|result)"
+    r"|\blike to try (?:a different|another)\b",
     re.IGNORECASE,
 )
 _ONLY_ONE = re.compile(

@@ -1,16 +1,20 @@
 """Makes a whole reply of a model's grounded sentences, adding what the turn owes the user and they left out."""
 
+import re
 from dataclasses import dataclass
 
 from pptod.assistant import wording
 from pptod.assistant.facts import UNKNOWN
 from pptod.assistant.grounding import Evidence, Grounded, ground
-from pptod.assistant.slot_words import spoken_of
+from pptod.assistant.slot_words import asked_for, spoken_of
 from pptod.assistant.tracking import Heard
 from pptod.assistant.wording import Sentence, fill, is_reworded, phrase
 from pptod.dialogue import COUNT, REFERENCE, BookingStatus, Move
 from pptod.prompting import Amount
-from pptod.schema import Domain
+from pptod.schema import Domain, SlotType
+
+_OPEN_QUESTION = re.compile(r"(?:what|when|where|which|how)\b", re.IGNORECASE)
+_ANSWERED_BY = {"how many": SlotType.INTEGER, "where": SlotType.TEXT}  # "Where to?" names no slot
 
 
 @dataclass(frozen=True)
@@ -105,8 +109,16 @@ def _ends_draft(sentence: Grounded, evidence: Evidence) -> bool:
     return not asks_for & set(evidence.facts.missing if is_due else domain.tracked)
 
 
+def _asks_for_missing(question: str, evidence: Evidence) -> bool:
+    domain = evidence.domain
+    missing = domain.tracked.keys() - evidence.values.keys()
+    kinds = {kind for opening, kind in _ANSWERED_BY.items() if question.lower().startswith(opening)}
+    fits = any(domain.slots[slot].type in kinds for slot in missing)
+    return fits or not missing.isdisjoint(spoken_of(question, domain) + asked_for(question, domain))
+
+
 def _is_overruled(sentence: Grounded, evidence: Evidence, is_closing: bool) -> bool:
-    """Whether the domain has its own wording for what the model's sentence says."""
+    """Whether the domain has its own wording for what the model's sentence says, or a better question to ask."""
     domain, facts, found = evidence.domain, evidence.facts, evidence.found
     if is_closing and not facts.booking:
         is_stale = facts.amount == Amount.NONE and (sentence.denies or sentence.is_question)
@@ -115,7 +127,8 @@ def _is_overruled(sentence: Grounded, evidence: Evidence, is_closing: bool) -> b
         return is_reworded(domain, "try_again" if sentence.is_question else "no_match")
     if sentence.is_question:
         is_due = bool(facts.missing) and (found.is_settled or found.matches is None)
-        return is_due and is_reworded(domain, "request", facts.missing[0])
+        is_astray = _OPEN_QUESTION.match(text := sentence.sentence.template) and not _asks_for_missing(text, evidence)
+        return is_due and bool(is_astray or is_reworded(domain, "request", facts.missing[0]))
     if REFERENCE in sentence.told and is_reworded(domain, "reference"):
         return True
     answered = sentence.told & facts.answers.keys()

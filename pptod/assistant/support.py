@@ -25,11 +25,12 @@ _IMPLIES_AN_AMOUNT = re.compile(
 )
 # A figure may be counted on from, as in "me and 2 friends", unless it plainly tells something else.
 _LOOSE_FIGURE = re.compile(r"(?<![\w:])\d++(?!:\d|[ -]?(?:nights?|stars?|[ap]m)\b)")
-_IMPLIES_A_TIME = re.compile(
-    r"\d|\b(?:now|noon|midday|midnight|morning|afternoon|evening|tonight|lunch\w*|dinner\w*)\b"
-)
+_PART_OF_DAY = r"\b(?:now|noon|midday|midnight|morning|afternoon|evening|tonight|lunch\w*|dinner\w*)\b"
+_IMPLIES_A_TIME = re.compile(rf"\d|{_PART_OF_DAY}")
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
+_DATE = rf"\d(?:st|nd|rd|th| days?)\b|\d[/.-]\d|\b(?:on|the) \d|\b{_MONTH}\w*\.? ?\d|\d ?(?:of )?{_MONTH}"
 _IMPLIES_A_DAY = re.compile(
-    rf"{_IMPLIES_A_TIME.pattern}|\b(?:today|tomorrow|week\w*|month|mon|tues?|wed|thur?s?|fri|sat|sun"
+    rf"{_PART_OF_DAY}|{_DATE}|\b(?:today|tomorrow|week\w*|month|mon|tues?|wed|thur?s?|fri|sat|sun"
     r"|(?:mon|tues|wednes|thurs|fri|satur|sun)day)\b"
 )
 _IMPLIES_INDIFFERENCE = re.compile(

@@ -262,3 +262,38 @@ def test_a_day_that_was_given_is_not_replaced_by_another_domains_unasked(talk_wi
     talk("A cab on Monday", "cab: day = monday | |")
     talk("Gull House on Friday", "inn: name = gull house; day = friday | |")
     assert talk(f"{text}, for Ana", "inn: day = monday; customer = ana | |").state["inn"]["day"] == day
+
+
+@pytest.mark.parametrize(
+    ("text", "update"), [("Can you make it 19:00?", "inn: | | book"), ("Please move my booking", "inn: | |")]
+)
+def test_a_change_that_the_tracker_missed_is_not_confirmed(unconfirmed, text, update):
+    unconfirmed("Gull House at 18:00 for Ana", "inn: name = gull house; time = 18:00; customer = ana | | book")
+    turn = unconfirmed(text, update, "Booking was successful.")
+    assert turn.booking is None
+    assert "(time: 18:00, customer: Ana)" in turn.response
+    assert turn.response.endswith("What would you like to change?")
+
+
+@pytest.mark.parametrize(
+    ("text", "day"), [("Seven works", None), ("At 18:00", None), ("On the 5th", "friday"), ("June 5", "friday")]
+)
+def test_a_figure_implies_a_day_only_as_a_date(talk_with, text, day):
+    week = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
+    talk = talk_with(book={"day": {"values": week}})
+    talk("Book Gull House", "inn: name = gull house | | book")
+    assert talk(text, "inn: day = friday | |").state["inn"].get("day") == day
+
+
+@pytest.mark.parametrize(
+    ("written", "asked"),
+    [("What is your destination?", "What is the time of arrival?"), ("What time suits?", "What time suits?")],
+)
+def test_a_booking_under_way_asks_only_for_what_it_lacks(unconfirmed, written, asked):
+    turn = unconfirmed("Book Gull House for Ana", "inn: name = gull house; customer = ana | | book", written)
+    assert turn.response == f"I have Gull House. {asked}"
+
+
+@pytest.mark.parametrize("written", ["[name] has free parking and free parking.", "Would you like to try another inn?"])
+def test_a_repeated_feature_or_an_offer_to_search_again_after_a_match_is_dropped(talk, written):
+    assert talk("Gull House", "inn: name = gull house | |", written).response == "I have Gull House."

@@ -242,5 +242,5 @@ def test_thanks_in_advance_take_no_leave(offered, message, moves):
 )
 def test_a_question_is_dropped_if_its_kind_of_answer_was_given(talk_with, question, is_kept):
     book = {"departure": "place to leave from", "leave": {"description": "time of departure", "type": "time"}}
-    talk = talk_with(others={"cab": {"book": book, "confirm": False}})
+    talk = talk_with(others={"cab": {"book": book | {"destination": "place to go"}, "confirm": False}})
     assert (question in talk("A cab from the pier", "cab: departure = pier | |", question).response) == is_kept
