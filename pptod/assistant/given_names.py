@@ -30,11 +30,13 @@ def with_given_name(update: Update, session: Session, database: Database) -> Upd
         return update
     slots = [slot for slot, about in domain.book.items() if _names_a_person(slot, about)]
     heard, name = update.changes.get(update.domain, {}), _leading_name(found[0])
+    if len(slots) != 1 or not name or heard.get(slots[0]):
+        return update
     # The capitals of "Streets after Dark" end before the row's name does.
     spelt = (value for _, value in database.mentions(update.domain, found[0]))
     values = [fold(each or "") for each in (*heard.values(), *spelt)]
     is_taken = any(each.startswith(fold(name)) and fold(found[0]).startswith(each) for each in values)
-    if len(slots) != 1 or not name or is_taken or heard.get(slots[0]) or database.mentions(update.domain, name):
+    if is_taken or database.mentions(update.domain, name):
         return update
     return replace(update, changes={**update.changes, update.domain: {**heard, slots[0]: name}})
 

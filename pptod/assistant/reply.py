@@ -109,12 +109,15 @@ def _ends_draft(sentence: Grounded, evidence: Evidence) -> bool:
     return not asks_for & set(evidence.facts.missing if is_due else domain.tracked)
 
 
-def _asks_for_missing(question: str, evidence: Evidence) -> bool:
-    domain = evidence.domain
-    missing = domain.tracked.keys() - evidence.values.keys()
+def _is_astray(sentence: Grounded, evidence: Evidence) -> bool:
+    """Whether an open question asks for none of the slots that are still empty."""
+    domain, question = evidence.domain, sentence.sentence.template
+    if not _OPEN_QUESTION.match(question):
+        return False
+    empty = domain.tracked.keys() - evidence.values.keys()
     kinds = {kind for opening, kind in _ANSWERED_BY.items() if question.lower().startswith(opening)}
-    fits = any(domain.slots[slot].type in kinds for slot in missing)
-    return fits or not missing.isdisjoint(spoken_of(question, domain) + asked_for(question, domain))
+    fits = any(domain.slots[slot].type in kinds for slot in empty)
+    return not fits and empty.isdisjoint(spoken_of(question, domain) + asked_for(question, domain))
 
 
 def _is_overruled(sentence: Grounded, evidence: Evidence, is_closing: bool) -> bool:
@@ -127,8 +130,7 @@ def _is_overruled(sentence: Grounded, evidence: Evidence, is_closing: bool) -> b
         return is_reworded(domain, "try_again" if sentence.is_question else "no_match")
     if sentence.is_question:
         is_due = bool(facts.missing) and (found.is_settled or found.matches is None)
-        is_astray = _OPEN_QUESTION.match(text := sentence.sentence.template) and not _asks_for_missing(text, evidence)
-        return is_due and bool(is_astray or is_reworded(domain, "request", facts.missing[0]))
+        return is_due and (is_reworded(domain, "request", facts.missing[0]) or _is_astray(sentence, evidence))
     if REFERENCE in sentence.told and is_reworded(domain, "reference"):
         return True
     answered = sentence.told & facts.answers.keys()
