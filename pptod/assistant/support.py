@@ -27,8 +27,11 @@ _IMPLIES_AN_AMOUNT = re.compile(
 _LOOSE_FIGURE = re.compile(r"(?<![\w:])\d++(?!:\d|[ -]?(?:nights?|stars?|[ap]m)\b)")
 _PART_OF_DAY = r"\b(?:now|noon|midday|midnight|morning|afternoon|evening|tonight|lunch\w*|dinner\w*)\b"
 _IMPLIES_A_TIME = re.compile(rf"\d|{_PART_OF_DAY}")
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
-_DATE = rf"\d(?:st|nd|rd|th| days?)\b|\d[/.-]\d|\b(?:on|the) \d|\b{_MONTH}\w*\.? ?\d|\d ?(?:of )?{_MONTH}"
+_MONTH = (
+    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?"
+    r"|(?:nov|dec)(?:ember)?)(?![a-z])"
+)
+_DATE = rf"\d(?:st|nd|rd|th| days?)\b|\d[/.-]\d|\b(?:on|the) \d|\b{_MONTH}\.? ?\d|\d ?(?:of )?{_MONTH}"
 _IMPLIES_A_DAY = re.compile(
     rf"{_PART_OF_DAY}|{_DATE}|\b(?:today|tomorrow|week\w*|month|mon|tues?|wed|thur?s?|fri|sat|sun"
     r"|(?:mon|tues|wednes|thurs|fri|satur|sun)day)\b"

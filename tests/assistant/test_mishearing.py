@@ -276,7 +276,15 @@ def test_a_change_that_the_tracker_missed_is_not_confirmed(unconfirmed, text, up
 
 
 @pytest.mark.parametrize(
-    ("text", "day"), [("Seven works", None), ("At 18:00", None), ("On the 5th", "friday"), ("June 5", "friday")]
+    ("text", "day"),
+    [
+        ("Seven works", None),
+        ("Maybe 7", None),
+        ("7 maybe", None),
+        ("At 18:00", None),
+        ("On the 5th", "friday"),
+        ("June 5", "friday"),
+    ],
 )
 def test_a_figure_implies_a_day_only_as_a_date(talk_with, text, day):
     week = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
