@@ -18,7 +18,7 @@ _ELSEWHERE = {Move.HUMAN, Move.CANCEL, Move.RESTART}
 
 
 def with_named_row(update: Update, session: Session, database: Database) -> Update:
-    rows = _brought_up(session, database)
+    rows = _brought_up(session, database) or _misfiled(update, session, database)
     if len(rows) != 1 or _ELSEWHERE.intersection(update.moves or ()):
         return update
     [(name, key, row)] = rows
@@ -37,6 +37,26 @@ def _is_of_name(value: str, row: str) -> bool:
     if fold(value).isdecimal() or len(fold(value)) < SHORTEST:  # the 2 of a party is no part of "Studio 24"
         return f" {words(value)} " in f" {words(row)} "
     return is_said(value, row) or is_said(row, value)
+
+
+def _misfiled(update: Update, session: Session, database: Database) -> set[tuple[str, str, str]]:
+    """Rows whose name the tracker gave to a column that has no such value, in their own table or in another."""
+    name, message, domains = update.domain, session.history[-1], database.schema.domains
+    texts = [
+        text
+        for slot, text in update.changes.get(name, {}).items()
+        if text and database.has_table(name) and slot in domains[name].columns and is_said(text, message)
+        if not database.lookup(name, {slot: database.match(name, slot, text, [message])}, limit=1).matches
+    ]
+    # In "a restaurant near the Gull House", the row only tells where.
+    homes = [name] if is_said(name, message) else domains
+    return {
+        (home, slot, value)
+        for home in (homes if texts else ())
+        for slot, value in database.mentions(home, message)
+        if slot == domains[home].key and slot in domains[home].tracked
+        if any(fold(text.removeprefix("the ")) == fold(value.lower().removeprefix("the ")) for text in texts)
+    }
 
 
 def _brought_up(session: Session, database: Database) -> set[tuple[str, str, str]]:

@@ -1,11 +1,13 @@
-"""Holds a tracker's update against the table's values that the message spells out."""
+"""Holds a tracker's update against the values that the message spells out."""
 
 import re
 from collections import Counter
 from dataclasses import replace
+from functools import cached_property
 
 from pptod.assistant.session import Session
-from pptod.assistant.support import SHORTEST, is_copy, is_said
+from pptod.assistant.slot_words import features_of, spoken_of
+from pptod.assistant.support import SHORTEST, in_digits, is_copy, is_said, is_slip_of
 from pptod.database import Database
 from pptod.dialogue import DONTCARE, Move, Update, fold, words
 from pptod.prompting import plain
@@ -15,7 +17,8 @@ _NOT_A_WISH = {Move.OFF_TOPIC, Move.HUMAN, Move.UNCLEAR, Move.CANCEL}
 _CLAUSE_END = re.compile(r"[.!?;]\s")
 # A sentence that may turn a value down, or only asks whether the row has it, is the tracker's to read.
 _DOUBT = re.compile(
-    r"n't\b|\b(?:no|not|dont|never|but|or|except|without|than|instead|besides|hate|dislike|avoid|forget|tired|already)\b"
+    r"(?<!why do)n't\b|\b(?:no|(?<!why )not|dont|never|but|or|except|without|than|instead|besides|hate|dislike|avoid"
+    r"|forget|tired|already)\b"
 )
 _POINTS = re.compile(r"\b(?:days? (?:after|before|of|as)|(?:next|previous|following) day|same)\b", re.IGNORECASE)
 _OPENING_NO = re.compile(r"^no(?:[,.!]| wait\b)")
@@ -24,12 +27,18 @@ _ONLY_A_VALUE = re.compile(
     r"(?:(?:ok|okay|and|so|then)\W+)*(?:(?:what|how) about|do you (?:have|do|offer)|is there|is|are|any) "
     r"(?:an? |any |some )?(.{1,80}?)(?: instead| then| available)?\W*"
 )
+_AMOUNT = re.compile(r"(?<![\w:.,-])(?!(?<=\bthe |\bany )1 |(?<=that |this |hich )1 )(\d+)[ -]([a-z]+?)s?\b")
+_BOUND = re.compile(r"\b(?:more|less|fewer|extra|another|additional|least|most|over|under|up to|plus|other)\b")
+_PART_END = re.compile(r"[.!?;]\s|,? but ")
+_WISH = re.compile(r"\b(?:need|want|like|prefer|with|must|should|helpful|include)\b")
+_ASKS_WHETHER = re.compile(r"\b(?:if|whether|do|does|is|are|know|optional|regardless|care|matters?|doesnt|wont)\b")
 _ORDINALS = {"first": 0, "second": 1, "third": 2, "previous": -2}
 _EARLIER_OFFER = re.compile(
     rf"(?:(?:no|ok|actually|i prefer|i'd like|i'll take|go back to|back to)\W+)*the ({'|'.join(_ORDINALS)}) one"
     r"(?:\W+(?:please|then|instead))?\W*"
 )
-_NO_VALUES = ("yes", "no", "another", "same")
+_NO_VALUES = ("yes", "no", "another", "same", "uh", "um", "er", "please", "place", "thanks")
+_COMPARES = re.compile(r"\b(?:near|close to|next to|similar to|(?:some|any)\w+ like)\b")
 
 
 def with_named_values(update: Update, session: Session, database: Database) -> Update:
@@ -43,6 +52,9 @@ def with_named_values(update: Update, session: Session, database: Database) -> U
     reading = _Reading(update, session, database)
     reading.refile()
     reading.complete()
+    reading.complete_amounts()
+    reading.complete_features()
+    reading.keep_wishes()
     reading.keep_booking(" ".join(session.history[-2:]))
     is_begun = session.state.get(update.domain, {}).keys() & database.schema.domains[update.domain].book.keys()
     if session.thread(update.domain).wanted or (is_begun and not session.standing(update.domain)):
@@ -70,7 +82,7 @@ class _Reading:
         self._update, self._database = update, database
         self._name, self._message = update.domain, session.history[-1]
         self._domain, self._thread = database.schema.domains[self._name], session.thread(self._name)
-        self._state = session.state
+        self._state, self._reply = session.state, "".join(session.history[-2:-1])
         self._key = self._domain.key if self._domain.key in self._domain.tracked else None
         self._categories = [
             slot for slot, about in self._domain.search.items() if about.type == SlotType.TEXT and slot != self._key
@@ -92,7 +104,8 @@ class _Reading:
         """Of a value that no row has, and that would make every later search fail."""
         # Of "hotels in Leeds", every row is in Leeds.
         places = re.findall(r"(?<= )[A-Z]\w+", self._domain.description)
-        if fold(text) in map(fold, (*places, self._name, *self._domain.slots, *_NO_VALUES)):
+        idle = (*places, *self._database.schema.domains, *self._domain.slots, *_NO_VALUES)
+        if any(is_slip_of(text, word) for word in idle):
             return True
         others = (value for values in self._state.values() for each, value in values.items() if each != slot)
         is_in_name = is_said(text, self.changes.get(self._key or "") or "")
@@ -118,6 +131,39 @@ class _Reading:
             if is_alone and not self._is_taken(value) and not is_doubtful and self._is_due(slot, value):
                 self.changes[slot] = value
 
+    def complete_amounts(self) -> None:
+        """Of a number that the message gives with what it counts: "3 stars", "one night"."""
+        sentences = (in_digits(plain(each)) for each in _CLAUSE_END.split(self._message))
+        named = [
+            (slot, figure)
+            for sentence in sentences
+            if not (_DOUBT.search(sentence) or _CHECK.search(sentence) or _BOUND.search(sentence))
+            for figure, noun in _AMOUNT.findall(sentence)
+            for slot in spoken_of(f"{noun} {noun}s", self._domain)
+            if slot in self._domain.tracked and self._domain.slots[slot].type == SlotType.INTEGER
+        ]
+        slots = Counter(slot for slot, _ in named)
+        for slot, figure in named:
+            if slots[slot] == 1 and slot not in self.changes and not self._update.asked:
+                self.changes[slot] = figure
+
+    def complete_features(self) -> None:
+        """Of a yes-or-no column that a plain wish speaks of: "Parking would be helpful"."""
+        for clause in _PART_END.split(plain(self._message).lower()):
+            if _WISH.search(clause) and not (_DOUBT.search(clause) or _ASKS_WHETHER.search(clause)):
+                for slot in features_of(clause, self._domain):
+                    is_open = self.changes.get(slot, DONTCARE) == DONTCARE and slot not in (self._update.asked or ())
+                    if slot in self._domain.search and is_open:
+                        self.changes[slot] = "yes"
+
+    def keep_wishes(self) -> None:
+        """Of values that a tracker gives up along with the one that the user no longer cares about."""
+        given_up = [slot for slot, value in self.changes.items() if value == DONTCARE]
+        meant = spoken_of(f"{self._reply} {self._message}", self._domain)
+        for slot in given_up if len(given_up) > 1 and set(given_up) & set(meant) else ():
+            if slot not in meant:
+                del self.changes[slot]
+
     def keep_booking(self, exchange: str) -> None:
         """Of a listed value that the user gave, and that the tracker would replace with another domain's unasked."""
         others = [values for name, values in self._state.items() if name != self._name]
@@ -140,6 +186,11 @@ class _Reading:
         if len(named) == 1 and not (is_heard or self._update.asked or is_doubtful):
             self.changes |= named
 
+    @cached_property
+    def _offered(self) -> list[str | None]:
+        named = [value for slot, value in self._database.mentions(self._name, self._reply) if slot == self._key]
+        return [*named, self._thread.mentioned]
+
     def _is_taken(self, value: str) -> bool:
         return any(is_said(value, text or "") for text in self.changes.values())
 
@@ -150,12 +201,12 @@ class _Reading:
     def _is_due(self, slot: str, value: str) -> bool:
         heard = self.changes.get(slot)
         if slot == self._key:
-            # A small tracker copies the row on offer even when the user asks for another.
-            has_copied = is_copy(heard or "", self._thread.mentioned, self._message)
-            asks_of_another = bool(self._update.asked) and value != self._thread.mentioned
-            return has_copied or (
-                slot not in self.changes and (asks_of_another or Move.BOOK in (self._update.moves or ()))
-            )
+            # A small tracker copies a row on offer even when the user asks for another.
+            if heard:
+                return any(is_copy(heard, shown, self._message) for shown in self._offered)
+            is_picked = value in self._offered and not _COMPARES.search(self._message.lower())
+            is_meant = is_picked or self._update.asked or Move.BOOK in (self._update.moves or ())
+            return slot not in self.changes and bool(is_meant)
         if slot not in self._categories or slot in (self._update.asked or ()):
             return False
         if heard:

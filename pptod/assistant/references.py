@@ -13,7 +13,7 @@ from pptod.assistant.support import fits_type, is_copy, is_said
 from pptod.database import Database
 from pptod.dialogue import DONTCARE, Update, fold, words
 from pptod.prompting import plain
-from pptod.schema import Domain
+from pptod.schema import Domain, SlotType
 
 _SAME = re.compile(r"\bsame ((?:\w+ ){0,2}?\w+)(?= (?:a[st]|for|and|[io]n|we|you|that|with|too|please)\b|[^\w ]|$)")
 _NEARBY = re.compile(
@@ -28,10 +28,14 @@ _THING = re.compile(r"\b(?:the|(?:my|our)(?! (?:house|home|place)\b)|that) (\w+)
 _BOTH = re.compile(
     r"\bbetween(?: (?:the(?! hours)|them|these|those|both|my|our|places|locations)\b|\W*$|[.,?!])|\bboth\b(?! of us)"
 )
+_IN_TIME = re.compile(
+    r"\b(?:by|before|for|in time for) (?:the time (?:of )?)?(?:the|my|our|that) (?:\w+ )?(?:reservation|booked time)\b"
+)
 # What a slot's name or description calls it, and the words before a place that fills it.
 _WHEREABOUTS = re.compile(r"\b(?:area|part of town|district|neighbou?rhood)\b")
 _ORIGIN = re.compile(r"\b(?:depart|origin|pick|from\b)")
 _DESTINATION = re.compile(r"\b(?:destination|drop|to\b)")
+_ARRIVAL = re.compile(r"\barriv")
 _BEFORE_ORIGIN = re.compile(r"(?<!not )(?<!across )(?<!far )\b(?:from|leav\w+|depart\w*|up at) $")
 _BEFORE_DESTINATION = re.compile(r"(?<!not )(?<!next )(?<!close )(?<!near )\b(?:to|reach|arriv\w+(?: at)?|off at) $")
 _BEFORE_FIRST, _BEFORE_SECOND = re.compile(r"\bbetween $"), re.compile(r"\bbetween (?:\w+ ){1,5}and $")
@@ -59,6 +63,8 @@ def referred_values(update: Update, session: Session, database: Database) -> dic
     subjects = [_subject(name, session, database) for name in others][::-1]
     heard, held = update.changes.get(update.domain, {}), session.state.get(update.domain, {})
     found = _journey(text, ends, held, heard, subjects) if ends else {}
+    if ends and _IN_TIME.search(text):
+        found |= _arrival(domain, {**held, **heard}, subjects, database)
 
     pointed = [each for noun in _THING.findall(text) if (each := _called(noun, subjects))]
     pointed += [each for each in subjects if each.name and is_said(each.name, text)]
@@ -161,6 +167,22 @@ def _journey(
         if len(others) == 1 and is_due and slot not in found and not is_spelt_out(slot):
             found[slot] = others[0]
     return found
+
+
+def _arrival(
+    domain: Domain, values: Mapping[str, str | None], subjects: Sequence[_Subject], database: Database
+) -> dict[str, str]:
+    """The time of the one booking that has a time, for a journey that has none yet."""
+    own = [slot for slot, about in domain.tracked.items() if about.type == SlotType.TIME]
+    arrivals = [slot for slot in own if _ARRIVAL.search(_about(domain, slot))]
+    booked = [
+        each.values[slot]
+        for each in subjects
+        for slot, about in database.schema.domains[each.domain].book.items()
+        if about.type == SlotType.TIME and slot in each.values
+    ]
+    is_plain = len(arrivals) == len(booked) == 1 and not any(map(values.get, own))
+    return {arrivals[0]: booked[0]} if is_plain else {}
 
 
 def _about(domain: Domain, slot: str) -> str:

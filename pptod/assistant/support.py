@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from rapidfuzz import fuzz
+from rapidfuzz.distance import OSA
 from text_to_num import alpha2digit
 
 from pptod.assistant.session import Session
@@ -17,6 +18,7 @@ from pptod.schema import Slot, SlotType
 SHORTEST = 3  # letters; "A" and "in" may be values, but are mostly just words
 _LIKENESS = 70  # out of 100: enough for a slip of the user's or of the copy
 _WORD_LIKENESS = 85
+_SLIPS_FROM = 5  # letters
 _IRISH_O = re.compile(r"\bo['’]")
 _IMPLIES_AN_AMOUNT = re.compile(
     r"\b(?:(?:just|only|for|and) (?:me|i|my)|book me|myself|my own|alone|solo|single|double|both|couple"
@@ -54,6 +56,13 @@ def is_copy(text: str, shown: str | None, message: str) -> bool:
     return fold(text) == fold(shown or "") != "" and not is_said(text, message)
 
 
+def is_slip_of(text: str, word: str) -> bool:
+    """Whether `text` is `word` or its plural, or, if that is long enough to tell, is one slip of the keys from it."""
+    typed, meant = fold(text), fold(word)
+    slips = int(len(meant) >= _SLIPS_FROM)
+    return any(OSA.distance(typed, each, score_cutoff=slips) <= slips for each in (meant, f"{meant}s"))
+
+
 def fits_type(slot: Slot, value: str) -> bool:
     return is_free_text(slot) or typed_value(slot, value) is not None
 
@@ -76,9 +85,9 @@ def is_supported(slot: Slot, text: str, value: str, session: Session) -> bool:
         is_given = _is_amount_given(text, session.history)
     elif slot.type != SlotType.TEXT or slot.lists_weekdays:
         implying = _IMPLIES_A_TIME if slot.type == SlotType.TIME else _IMPLIES_A_DAY
-        in_digits = list(map(_in_digits, session.history))
-        is_given = fold(text) in fold(said) or any(text in each for each in in_digits)
-        is_given = is_given or bool(implying.search(in_digits[-1]))
+        figured = list(map(in_digits, session.history))
+        is_given = fold(text) in fold(said) or any(text in each for each in figured)
+        is_given = is_given or bool(implying.search(figured[-1]))
     else:
         is_given, has_figure = fold(text) in fold(said), False
     if is_given or has_figure:  # a figure is like too many others to be sought loosely
@@ -94,11 +103,11 @@ def is_supported(slot: Slot, text: str, value: str, session: Session) -> bool:
 def _is_amount_given(text: str, history: Sequence[str]) -> bool:
     """A whole figure counts, and not the 1 of "14 matches" or of the assistant's "One is ..."."""
     figure = re.compile(rf"(?<![\d:]){re.escape(text)}(?!:?\d)")
-    of_user = [_in_digits(each) for each in history[::-2]]
+    of_user = [in_digits(each) for each in history[::-2]]
     is_implied = _IMPLIES_AN_AMOUNT.search(of_user[0]) or _LOOSE_FIGURE.search(of_user[0])
     return bool(is_implied) or any(map(figure.search, (*of_user, *history)))
 
 
-def _in_digits(text: str) -> str:
+def in_digits(text: str) -> str:
     # The library reads a lone "o" as nought, also in "O'Neill".
     return str(alpha2digit(_IRISH_O.sub("", text.lower()), "en", threshold=0))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import batched
 from pathlib import Path
 from time import perf_counter
 
@@ -26,6 +27,7 @@ from pptod.assistant.search import search
 from pptod.assistant.session import Session, check_message
 from pptod.assistant.tracker import UTTERANCES, StandIn, Tracker
 from pptod.assistant.tracking import Heard, track
+from pptod.assistant.two_requests import halves, joined
 from pptod.booking import BookingBackend, DryBackend, Store, open_backend
 from pptod.checkpoint import read_checkpoint
 from pptod.corpora import OUT_OF_SCOPE, domain_folder
@@ -99,7 +101,7 @@ class Assistant:
             for each in sessions
         ]
         memories: Memories = {}
-        understandings = self.model.understand(contexts, memories)
+        understandings = self._in_halves(contexts, self.model.understand(contexts, memories))
         if self._stand_in:
             updates = self._stand_in.updates(sessions, [each.update for each in understandings])
             understandings = [replace(each, update=new) for each, new in zip(understandings, updates, strict=True)]
@@ -180,6 +182,19 @@ class Assistant:
             corrected.topic = changed[0]
         corrected.state, corrected.question, corrected.misunderstood = typed, None, 0
         return corrected
+
+    def _in_halves(self, contexts: Sequence[Context], wholes: Sequence[Understanding]) -> list[Understanding]:
+        split = {
+            index: pair
+            for index, (context, whole) in enumerate(zip(contexts, wholes, strict=True))
+            if (pair := halves(context, whole.update, self.database.schema))
+        }
+        read = self.model.understand([half for pair in split.values() for half in pair], {}) if split else []
+        results = list(wholes)
+        for index, (first, second) in zip(split, batched(read, 2, strict=True), strict=True):
+            update = joined(wholes[index].update, first.update, second.update, contexts[index].topic)
+            results[index] = replace(wholes[index], update=update)
+        return results
 
     def _open(self, session: Session, text: str) -> Session:
         check_message(text)

@@ -47,8 +47,10 @@ class Matcher:
         if self._slot.type is not SlotType.TEXT:
             span = copied_span(text, self.utterances, slips=False)
             return text if span is None else self._typed(span) or span
-        span = copied_span(text, self.utterances) or garbled_span(text, self._message) or text
-        return (self._known_value(span) if fold(span) != fold(text) else None) or span
+        span = copied_span(text, self.utterances) or garbled_span(text, self._message)
+        # A garbled copy of the reply before counts only if it is a known value, such as the row on offer.
+        source = span or garbled_span(text, "".join(self.utterances[-2:-1])) or text
+        return (self._known_value(source) if fold(source) != fold(text) else None) or span or text
 
     @property
     def _slot(self) -> Slot:

@@ -122,3 +122,74 @@ def test_a_value_that_two_slots_take_goes_to_the_one_still_open(talk_with):
     talk.use([{"name": "Tern", "start": "Oban", "end": "Mull"}, {"name": "Skua", "start": "Mull", "end": "Oban"}])
     assert talk("Oban", "inn: | |").state == {}
     assert talk("From Oban to Mull", "inn: start = oban | |").state == {"inn": {"start": "Oban", "end": "Mull"}}
+
+
+@pytest.mark.parametrize("text", ["Gull House sounds fine, book it", "Why don't we book Gull House?"])
+def test_the_row_that_the_user_picks_replaces_any_other_of_the_reply(talk, text):
+    talk.session = Session(history=["An inn, please", "I have the Copper Kettle and Gull House."], topic="inn")
+    assert talk(text, "inn: name = copper kettle | | book").state == {"inn": {"name": "Gull House"}}
+
+
+@pytest.mark.parametrize(
+    ("text", "state"),
+    [("The Copper Kettle sounds good", {"inn": {"name": "Copper Kettle"}}), ("Something like the Copper Kettle", {})],
+)
+def test_a_row_is_picked_from_the_reply_by_its_name_alone(talk, text, state):
+    talk.session = Session(history=["An inn, please", "I have the Copper Kettle and Gull House."], topic="inn")
+    assert talk(text, "inn: | | thanks").state == state
+
+
+def test_a_garbled_copy_of_the_offer_is_that_row(talk):
+    talk.session = Session(history=["An inn, please", "How about the Copper Kettle?"], topic="inn")
+    assert talk("Its number?", "inn: name = copttle | phone |").state == {"inn": {"name": "Copper Kettle"}}
+
+
+def test_a_rows_name_under_another_slot_is_moved(talk):
+    assert talk("It's Gull House", "inn: area = gull house | |").state == {"inn": {"name": "Gull House"}}
+
+
+@pytest.mark.parametrize("word", ["plaese", "inns", "uh"])
+def test_an_idle_word_is_no_constraint_even_with_a_slip(talk, word):
+    assert talk(f"70 at most {word}", f"inn: price = 70; area = {word} | |").state == {"inn": {"price": "70"}}
+
+
+def test_a_word_that_only_begins_like_an_idle_one_stays(talk):
+    assert talk("In Innsbruck", "inn: area = innsbruck | |").state == {"inn": {"area": "Innsbruck"}}
+
+
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        ("How about a 3-star one?", {"stars": "3"}),
+        ("Try for one night", {"stay": "1"}),
+        ("Is it 3 stars?", None),
+        ("Not 3 stars", None),
+        ("At least 3 stars", None),
+        ("I wonder which one stays open", None),
+        ("2 nights, well, 3 nights", None),
+    ],
+)
+def test_a_missed_number_is_added_by_what_it_counts(talk_with, text, values):
+    stay = {"stay": {"description": "number of nights", "type": "integer"}}
+    talk = talk_with(search={"stars": {"type": "integer"}}, book=stay)
+    talk.use([{"name": "Gull House", "stars": "3", "phone": "0111"}])
+    assert talk(text).state.get("inn") == values
+
+
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        ("Parking would be helpful", {"parking": "yes"}),
+        ("It doesn't matter where, but I need parking", {"parking": "yes"}),
+        ("I don't need parking", None),
+        ("I need to know whether there's parking", None),
+    ],
+)
+def test_a_missed_wish_for_a_feature_is_added(talk, text, values):
+    assert talk(text).state.get("inn") == values
+
+
+def test_giving_up_one_wish_keeps_the_others(talk):
+    talk("In the north, with parking", "inn: area = north; parking = yes | |")
+    turn = talk("I don't care about parking", "inn: area = dontcare; parking = dontcare | |")
+    assert turn.state == {"inn": {"area": "north", "parking": "dontcare"}}

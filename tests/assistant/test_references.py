@@ -133,3 +133,30 @@ def test_only_a_whole_figure_is_part_of_a_rows_name(talk_with, people, values):
     talk.use([talk.rows[0] | {"name": "Studio 24"}])
     turn = talk("I'm looking for Studio 24, for 2 of us", f"inn: people = {people} | |")
     assert turn.state == {"inn": {"name": "Studio 24", **values}}
+
+
+@pytest.mark.parametrize(
+    ("text", "update", "arrival"),
+    [
+        ("A cab, in time for my reservation", "cab: | |", "15:00"),
+        ("A cab at 14:00 for my reservation", "cab: leave = 14:00 | |", None),
+        ("A cab, please", "cab: | |", None),
+    ],
+)
+def test_a_journey_arrives_in_time_for_a_booking(talk_with, text, update, arrival):
+    times = {"leave": {"type": "time"}, "arrive": {"type": "time"}}
+    talk = talk_with(others={"cab": {"book": CAB["book"] | times}})
+    talk("Gull House at 15:00", "inn: name = gull house; time = 15:00 | | book")
+    assert talk(text, update).state.get("cab", {}).get("arrive") == arrival
+
+
+@pytest.mark.parametrize(
+    ("text", "state"),
+    [
+        ("I hear good things of the Old Lamp", {"sight": {"title": "Old Lamp"}}),
+        ("An inn by the Old Lamp", {"inn": {"name": "Old Lamp"}}),
+    ],
+)
+def test_a_row_that_was_filed_in_another_domain_goes_to_its_own(talk, text, state):
+    talk.session.state = {}
+    assert talk(text, "inn: name = old lamp | |").state == state
