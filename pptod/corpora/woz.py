@@ -6,7 +6,6 @@ The replies are English in every language's files, so only the English states ca
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 from itertools import zip_longest
 from pathlib import Path
@@ -17,14 +16,12 @@ from pptod.corpora.delexicalise import delexicalised
 from pptod.corpora.records import NO_USER, converted, find_file, searching
 from pptod.dialogue import DONTCARE, PLACEHOLDER, Dialogue, Turn
 from pptod.files import read_json
-from pptod.schema import Schema
+from pptod.schema import Domain, Schema, Slot
 
 _DOMAIN = "restaurant"
 _SPLITS = {"train": "train", "dev": "validate", "test": "test"}
 _FILE = re.compile(r"woz_(?:train|validate|test)_(\w+)\.json")
-_SCHEMA = Schema(
-    domains={_DOMAIN: searching(("food", "area", "price range"), inform=("name", "address", "phone", "postcode"))}
-)
+_RESTAURANT = searching(("food", "area", "price range"), inform=("name", "address", "phone", "postcode"))
 _SLOTS = {
     **dict.fromkeys(("essen", "cibo"), "food"),
     "gegend": "area",
@@ -57,23 +54,25 @@ def recognises(path: Path) -> bool:
 def read(path: Path) -> Corpus:
     files = _files(path)
     splits = {split: partial(_records, split, file) for split, file in files.items()}
-    return replace(Corpus.of(path, _SCHEMA, splits, card="woz"), ontology=_ontology(next(iter(files.values()))))
+    return Corpus.of(path, Schema(domains={_DOMAIN: _domain(next(iter(files.values())))}), splits, card="woz")
 
 
-def _ontology(beside: Path) -> dict[str, dict[str, list[str]]]:
-    """The publisher keeps it in `ontologies`, beside the `data` folder."""
+def _domain(beside: Path) -> Domain:
+    """With the values of the publisher's ontology, if that lies in `ontologies`, beside the `data` folder."""
     name = f"ontology_dstc2_{beside.stem.split('_', 2)[2]}.json"
     file = find_file(beside.parent, name, "../../ontologies")
     if file is None:
-        return {}
+        return _RESTAURANT
 
-    def listed(raw: Any, _: int) -> dict[str, list[str]]:
+    def listed(raw: Any, _: int) -> Domain:
         slots = {_SLOTS.get(slot, slot): values for slot, values in raw["informable"].items()}
-        return {
-            slot: [_VALUES.get(each, each).strip() for each in slots[slot]] for slot in _SCHEMA.domains[_DOMAIN].search
+        search = {
+            slot: Slot(values=tuple(dict.fromkeys(_VALUES.get(each, each).strip() for each in slots[slot])))
+            for slot in _RESTAURANT.search
         }
+        return Domain(search=search, inform=_RESTAURANT.inform)
 
-    return {_DOMAIN: next(converted([read_json(file)], listed, file))}
+    return next(converted([read_json(file)], listed, file))
 
 
 def _records(split: str, file: Path) -> Iterator[Dialogue | Skip]:

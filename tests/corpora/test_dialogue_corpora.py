@@ -65,6 +65,14 @@ def test_woz_in_german_has_the_english_slots_and_no_templates(opened):
     assert (turn.state, turn.template) == ({"restaurant": {"food": "walisisch", "area": "dontcare"}}, None)
 
 
+def test_wozs_slots_list_the_values_of_its_ontology(opened):
+    listed = {"informable": {"food": ["welsh ", "swiss"], "area": ["centre", "center"], "price range": ["cheap"]}}
+    said = woz(("", "Welsh food.", beliefs(food="welsh")))
+    corpus = opened({"data/woz/woz_train_en.json": said, "ontologies/ontology_dstc2_en.json": listed})
+    values = {name: slot.values for name, slot in corpus.schema.domains["restaurant"].search.items()}
+    assert values == {"food": ("welsh", "swiss"), "area": ("centre",), "price range": ("cheap",)}
+
+
 def camrest():
     said = {"transcript": "Welsh, and the phone?", "slu": beliefs(["phone"], food="welsh")}
     return [{"dialogue_id": 0, "dial": [{"usr": said, "sys": {"sent": "The Leek is on 0555 123."}}]}]
