@@ -29,7 +29,8 @@ def with_named_row(update: Update, session: Session, database: Database) -> Upda
     domain = database.schema.domains[name]
     asked = update.asked and tuple(slot for slot in update.asked if slot in domain.slots or name == update.domain)
     moves = update.moves and tuple(each for each in update.moves if each not in (Move.OFF_TOPIC, Move.UNCLEAR))
-    changes = {**update.changes, update.domain: {}, name: {**besides, key: row}}
+    values = besides if name == update.domain else update.changes.get(name, {})
+    changes = {**update.changes, update.domain: {}, name: {**values, key: row}}
     return replace(update, domain=name, changes={k: v for k, v in changes.items() if v}, asked=asked, moves=moves)
 
 

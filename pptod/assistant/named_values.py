@@ -27,11 +27,14 @@ _ONLY_A_VALUE = re.compile(
     r"(?:(?:ok|okay|and|so|then)\W+)*(?:(?:what|how) about|do you (?:have|do|offer)|is there|is|are|any) "
     r"(?:an? |any |some )?(.{1,80}?)(?: instead| then| available)?\W*"
 )
-_AMOUNT = re.compile(r"(?<![\w:.,-])(?!(?<=\bthe |\bany )1 |(?<=that |this |hich )1 )(\d+)[ -]([a-z]+?)s?\b")
-_BOUND = re.compile(r"\b(?:more|less|fewer|extra|another|additional|least|most|over|under|up to|plus|other)\b")
+_PRONOUN = r"(?:(?<=\bthe )|(?<=\bany )|(?<=that )|(?<=this )|(?<=which ))1 "
+_AMOUNT = re.compile(rf"(?<![\w:.,-])(?!{_PRONOUN})(\d+)[ -]([a-z]+?)s?\b")
+_INEXACT = re.compile(
+    r"\b(?:more|less|fewer|extra|(?:an)?other|additional|least|most|over|under|up to|plus|bring\w*|me and|with me)\b"
+)
 _PART_END = re.compile(r"[.!?;]\s|,? but ")
 _WISH = re.compile(r"\b(?:need|want|like|prefer|with|must|should|helpful|include)\b")
-_ASKS_WHETHER = re.compile(r"\b(?:if|whether|do|does|is|are|know|optional|regardless|care|matters?|doesnt|wont)\b")
+_NO_WISH = re.compile(r"\b(?:if|whether|do|does|is|are|know|info\w*|about|optional|regardless|matters?|doesnt|wont)\b")
 _ORDINALS = {"first": 0, "second": 1, "third": 2, "previous": -2}
 _EARLIER_OFFER = re.compile(
     rf"(?:(?:no|ok|actually|i prefer|i'd like|i'll take|go back to|back to)\W+)*the ({'|'.join(_ORDINALS)}) one"
@@ -54,7 +57,6 @@ def with_named_values(update: Update, session: Session, database: Database) -> U
     reading.complete()
     reading.complete_amounts()
     reading.complete_features()
-    reading.keep_wishes()
     reading.keep_booking(" ".join(session.history[-2:]))
     is_begun = session.state.get(update.domain, {}).keys() & database.schema.domains[update.domain].book.keys()
     if session.thread(update.domain).wanted or (is_begun and not session.standing(update.domain)):
@@ -137,7 +139,7 @@ class _Reading:
         named = [
             (slot, figure)
             for sentence in sentences
-            if not (_DOUBT.search(sentence) or _CHECK.search(sentence) or _BOUND.search(sentence))
+            if not (_DOUBT.search(sentence) or _CHECK.search(sentence) or _INEXACT.search(sentence))
             for figure, noun in _AMOUNT.findall(sentence)
             for slot in spoken_of(f"{noun} {noun}s", self._domain)
             if slot in self._domain.tracked and self._domain.slots[slot].type == SlotType.INTEGER
@@ -150,19 +152,13 @@ class _Reading:
     def complete_features(self) -> None:
         """Of a yes-or-no column that a plain wish speaks of: "Parking would be helpful"."""
         for clause in _PART_END.split(plain(self._message).lower()):
-            if _WISH.search(clause) and not (_DOUBT.search(clause) or _ASKS_WHETHER.search(clause)):
+            if _WISH.search(clause) and not (_DOUBT.search(clause) or _NO_WISH.search(clause)):
                 for slot in features_of(clause, self._domain):
                     is_open = self.changes.get(slot, DONTCARE) == DONTCARE and slot not in (self._update.asked or ())
-                    if slot in self._domain.search and is_open:
+                    # The "free" of "has free parking" does not name it.
+                    names = {*words(slot).split(), *self._domain.slots[slot].description.lower().split()[-1:]}
+                    if slot in self._domain.search and is_open and names & set(re.findall(r"\w+", clause)):
                         self.changes[slot] = "yes"
-
-    def keep_wishes(self) -> None:
-        """Of values that a tracker gives up along with the one that the user no longer cares about."""
-        given_up = [slot for slot, value in self.changes.items() if value == DONTCARE]
-        meant = spoken_of(f"{self._reply} {self._message}", self._domain)
-        for slot in given_up if len(given_up) > 1 and set(given_up) & set(meant) else ():
-            if slot not in meant:
-                del self.changes[slot]
 
     def keep_booking(self, exchange: str) -> None:
         """Of a listed value that the user gave, and that the tracker would replace with another domain's unasked."""

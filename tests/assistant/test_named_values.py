@@ -165,6 +165,7 @@ def test_a_word_that_only_begins_like_an_idle_one_stays(talk):
         ("Is it 3 stars?", None),
         ("Not 3 stars", None),
         ("At least 3 stars", None),
+        ("Add 2 nights more", None),
         ("I wonder which one stays open", None),
         ("2 nights, well, 3 nights", None),
     ],
@@ -182,14 +183,10 @@ def test_a_missed_number_is_added_by_what_it_counts(talk_with, text, values):
         ("Parking would be helpful", {"parking": "yes"}),
         ("It doesn't matter where, but I need parking", {"parking": "yes"}),
         ("I don't need parking", None),
+        ("I'd like a free breakfast", None),
+        ("I need parking information", None),
         ("I need to know whether there's parking", None),
     ],
 )
 def test_a_missed_wish_for_a_feature_is_added(talk, text, values):
     assert talk(text).state.get("inn") == values
-
-
-def test_giving_up_one_wish_keeps_the_others(talk):
-    talk("In the north, with parking", "inn: area = north; parking = yes | |")
-    turn = talk("I don't care about parking", "inn: area = dontcare; parking = dontcare | |")
-    assert turn.state == {"inn": {"area": "north", "parking": "dontcare"}}

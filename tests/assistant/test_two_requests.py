@@ -41,3 +41,9 @@ def test_a_message_that_stays_in_its_domain_is_read_once(talk_with):
     whole = f"{FIRST} I also need parking."
     turn = reading(talk_with, {whole: "inn: time = 15:00; parking = yes | |"})(whole)
     assert turn.state == {"inn": {"time": "15:00", "parking": "yes"}}
+
+
+def test_a_row_that_is_brought_up_keeps_the_values_of_its_half(talk_with):
+    first, second = "Find the Copper Kettle for 15:00.", "I also need a cab."
+    talk = reading(talk_with, {f"{first} {second}": "cab: | |", first: "inn: time = 15:00 | |", second: "cab: | |"})
+    assert talk(f"{first} {second}").state == {"inn": {"time": "15:00", "name": "Copper Kettle"}}
