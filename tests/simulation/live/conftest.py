@@ -67,6 +67,8 @@ class PerfectModel:
         self.meant = deque()
 
     def understand(self, contexts, memories):
+        if not self.meant:  # the halves of a message whose whole was read perfectly
+            return [Understanding(None, Update(each.topic)) for each in contexts]
         return [Understanding(None, self.update(self.meant.popleft(), each)) for each in contexts]
 
     def update(self, message, context):
