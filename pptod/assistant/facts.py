@@ -16,12 +16,16 @@ def constraints(domain: Domain, values: Mapping[str, str]) -> dict[str, str]:
     return {slot: v for slot, v in values.items() if slot in domain.columns and v != DONTCARE}
 
 
-def last_named(database: Database, name: str, reply: str) -> str | None:
-    """The last row of a domain that `reply` names, if a state can hold such a name."""
+def rows_named(database: Database, name: str, text: str) -> list[str]:
+    """The rows of a domain that `text` names, in order, if a state can hold such names."""
     domain = database.schema.domains.get(name)
     if not domain or domain.key not in domain.tracked or not database.has_table(name):
-        return None
-    return next((value for slot, value in reversed(database.mentions(name, reply)) if slot == domain.key), None)
+        return []
+    return [value for slot, value in database.mentions(name, text) if slot == domain.key]
+
+
+def last_named(database: Database, name: str, reply: str) -> str | None:
+    return next(reversed(rows_named(database, name, reply)), None)
 
 
 def changes_search(domain: Domain, changed: Collection[str], moves: Collection[Move]) -> bool:

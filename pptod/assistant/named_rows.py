@@ -3,8 +3,9 @@
 import re
 from dataclasses import replace
 
+from pptod.assistant.facts import rows_named
 from pptod.assistant.session import Session
-from pptod.assistant.support import SHORTEST, is_said
+from pptod.assistant.support import SHORTEST, bare_name, is_said
 from pptod.database import Database
 from pptod.dialogue import Move, Update, fold, words
 from pptod.prompting import plain
@@ -43,20 +44,21 @@ def _is_of_name(value: str, row: str) -> bool:
 def _misfiled(update: Update, session: Session, database: Database) -> set[tuple[str, str, str]]:
     """Rows whose name the tracker gave to a column that has no such value, in their own table or in another."""
     name, message, domains = update.domain, session.history[-1], database.schema.domains
-    texts = [
-        text
-        for slot, text in update.changes.get(name, {}).items()
-        if text and database.has_table(name) and slot in domains[name].columns and is_said(text, message)
-        if not database.lookup(name, {slot: database.match(name, slot, text, [message])}, limit=1).matches
-    ]
+    if not database.has_table(name):
+        return set()
+    heard = update.changes.get(name, {})
+    said = {
+        slot: text for slot, text in heard.items() if text and slot in domains[name].columns and is_said(text, message)
+    }
     # In "a restaurant near the Gull House", the row only tells where.
     homes = [name] if is_said(name, message) else domains
     return {
-        (home, slot, value)
-        for home in (homes if texts else ())
-        for slot, value in database.mentions(home, message)
-        if slot == domains[home].key and slot in domains[home].tracked
-        if any(fold(text.removeprefix("the ")) == fold(value.lower().removeprefix("the ")) for text in texts)
+        (home, domains[home].key or "", row)
+        for home in (homes if said else ())
+        for row in rows_named(database, home, message)
+        for slot, text in said.items()
+        if fold(text.removeprefix("the ")) == bare_name(row)
+        if not database.lookup(name, {slot: database.match(name, slot, text, [message])}, limit=1).matches
     }
 
 
@@ -65,7 +67,7 @@ def _brought_up(session: Session, database: Database) -> set[tuple[str, str, str
     *before, message = session.history
     text = plain(message).lower()
     leads = [found[1] for found in _LEAD.finditer(text) if not _DENIED.search(text, 0, found.start())]
-    starts = tuple(fold(each.removeprefix("the ")) for each in leads)
+    starts = tuple(map(bare_name, leads))
     domains = database.schema.domains
     named = [(name, *each) for name in (domains if starts else ()) for each in database.mentions(name, message)]
     # A row may be called as a kind or a place is, and then the words are more likely of that.
@@ -75,5 +77,5 @@ def _brought_up(session: Session, database: Database) -> set[tuple[str, str, str
         for name, slot, value in named
         if slot == domains[name].key and slot in domains[name].tracked
         if len(fold(value)) >= SHORTEST and fold(value) not in kinds and not is_said(value, "".join(before[-1:]))
-        if any(each.startswith(fold(value.lower().removeprefix("the "))) for each in starts)
+        if any(each.startswith(bare_name(value)) for each in starts)
     }

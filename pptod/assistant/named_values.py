@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import replace
 from functools import cached_property
 
+from pptod.assistant.facts import rows_named
 from pptod.assistant.session import Session
 from pptod.assistant.slot_words import features_of, spoken_of
 from pptod.assistant.support import SHORTEST, in_digits, is_copy, is_said, is_slip_of
@@ -135,6 +136,10 @@ class _Reading:
 
     def complete_amounts(self) -> None:
         """Of a number that the message gives with what it counts: "3 stars", "one night"."""
+        counts = {slot for slot, about in self._domain.tracked.items() if about.type == SlotType.INTEGER}
+        unheard = counts - self.changes.keys()
+        if self._update.asked or not unheard:
+            return
         sentences = (in_digits(plain(each)) for each in _CLAUSE_END.split(self._message))
         named = [
             (slot, figure)
@@ -142,23 +147,22 @@ class _Reading:
             if not (_DOUBT.search(sentence) or _CHECK.search(sentence) or _INEXACT.search(sentence))
             for figure, noun in _AMOUNT.findall(sentence)
             for slot in spoken_of(f"{noun} {noun}s", self._domain)
-            if slot in self._domain.tracked and self._domain.slots[slot].type == SlotType.INTEGER
+            if slot in unheard
         ]
         slots = Counter(slot for slot, _ in named)
-        for slot, figure in named:
-            if slots[slot] == 1 and slot not in self.changes and not self._update.asked:
-                self.changes[slot] = figure
+        self.changes |= {slot: figure for slot, figure in named if slots[slot] == 1}
 
     def complete_features(self) -> None:
         """Of a yes-or-no column that a plain wish speaks of: "Parking would be helpful"."""
-        for clause in _PART_END.split(plain(self._message).lower()):
-            if _WISH.search(clause) and not (_DOUBT.search(clause) or _NO_WISH.search(clause)):
-                for slot in features_of(clause, self._domain):
-                    is_open = self.changes.get(slot, DONTCARE) == DONTCARE and slot not in (self._update.asked or ())
-                    # The "free" of "has free parking" does not name it.
-                    names = {*words(slot).split(), *self._domain.slots[slot].description.lower().split()[-1:]}
-                    if slot in self._domain.search and is_open and names & set(re.findall(r"\w+", clause)):
-                        self.changes[slot] = "yes"
+        clauses = _PART_END.split(plain(self._message).lower())
+        wishes = (each for each in clauses if _WISH.search(each) and not (_DOUBT.search(each) or _NO_WISH.search(each)))
+        for wish in wishes:
+            for slot in features_of(wish, self._domain):
+                is_open = self.changes.get(slot, DONTCARE) == DONTCARE and slot not in (self._update.asked or ())
+                # The "free" of "has free parking" does not name it.
+                names = {*words(slot).split(), *self._domain.slots[slot].description.lower().split()[-1:]}
+                if slot in self._domain.search and is_open and names & set(re.findall(r"\w+", wish)):
+                    self.changes[slot] = "yes"
 
     def keep_booking(self, exchange: str) -> None:
         """Of a listed value that the user gave, and that the tracker would replace with another domain's unasked."""
@@ -184,8 +188,7 @@ class _Reading:
 
     @cached_property
     def _offered(self) -> list[str | None]:
-        named = [value for slot, value in self._database.mentions(self._name, self._reply) if slot == self._key]
-        return [*named, self._thread.mentioned]
+        return [*rows_named(self._database, self._name, self._reply), self._thread.mentioned]
 
     def _is_taken(self, value: str) -> bool:
         return any(is_said(value, text or "") for text in self.changes.values())

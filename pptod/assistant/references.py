@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from pptod.assistant.session import Session
 from pptod.assistant.slot_words import is_free_text, spoken_of
-from pptod.assistant.support import fits_type, is_copy, is_said
+from pptod.assistant.support import bare_name, fits_type, is_copy, is_said
 from pptod.database import Database
 from pptod.dialogue import DONTCARE, Update, fold, words
 from pptod.prompting import plain
@@ -92,7 +92,7 @@ def _shared_slots(text: str, domain: Domain, subjects: Sequence[_Subject]) -> It
 
 def _opens_with_subject(place: str, subjects: Sequence[_Subject]) -> bool:
     """A wish to be "near the station" says nothing of the hotel's area."""
-    names = (fold(each.name.lower().removeprefix("the ")) for each in subjects if each.name)
+    names = (bare_name(each.name) for each in subjects if each.name)
     nouns = re.findall(r"\w+", place)[:2]  # the first may be an adjective
     return fold(place).startswith(tuple(filter(None, names))) or any(_called(noun, subjects) for noun in nouns)
 

@@ -56,6 +56,11 @@ def is_copy(text: str, shown: str | None, message: str) -> bool:
     return fold(text) == fold(shown or "") != "" and not is_said(text, message)
 
 
+def bare_name(name: str) -> str:
+    """A row's name, folded and without its article."""
+    return fold(name.lower().removeprefix("the "))
+
+
 def is_slip_of(text: str, word: str) -> bool:
     """Whether `text` is `word` or its plural, or, if that is long enough to tell, is one slip of the keys from it."""
     typed, meant = fold(text), fold(word)
