@@ -79,6 +79,7 @@ RESPONSES = {
     "may_stand": Response("Your earlier booking of [booking] may have gone through."),
     "was_cancelled": Response("Your earlier booking of [booking] has been cancelled."),
     "not_yet": Response("I have not booked it yet."),
+    "left_unbooked": Response("I have not made that [label] booking yet."),
     "not_booked": Response("All right, I have not booked it. What would you like to change?"),
     "nothing_more": Response("All right, I will book nothing more."),
     "not_changed": Response("All right, I will not change it."),

@@ -37,6 +37,11 @@ class DialogueModel:
         self._intents = Intents(prompter, decoder, manifest)
         self._phrases = {task: {tuple(each[:-1]): each[-1] for each in manifest.phrases.get(task, ())} for task in Task}
 
+    @property
+    def reads_state(self) -> bool:
+        """Whether it tracks, and sees the state so far when it does."""
+        return Task.DST in self.tasks and self.prompter.prompts.tasks[Task.DST].shows("previous")
+
     def drop_acts(self) -> None:
         """Saves their decoding, for a caller who reads none. They stay if the reply's prompt shows them."""
         if len(self._stages(Task.POL, Task.NLG, link="acts")) == 1:

@@ -24,6 +24,7 @@ from pptod.assistant.notices import notices, reminders, undecided
 from pptod.assistant.reply import Reply, compose, takes_leave
 from pptod.assistant.result import Result
 from pptod.assistant.search import search
+from pptod.assistant.second_look import completed, second_looks
 from pptod.assistant.session import Session, check_message
 from pptod.assistant.tracker import UTTERANCES, StandIn, Tracker
 from pptod.assistant.tracking import Heard, track
@@ -33,7 +34,7 @@ from pptod.checkpoint import read_checkpoint
 from pptod.corpora import OUT_OF_SCOPE, domain_folder
 from pptod.database import Database
 from pptod.decoding import Backend, load_decoder
-from pptod.dialogue import Act, BookingStatus, Move, State, Task, difference
+from pptod.dialogue import Act, BookingStatus, Move, State, Task, Update, difference
 from pptod.errors import InputError
 from pptod.prompting import Context, Prompter
 
@@ -102,9 +103,12 @@ class Assistant:
         ]
         memories: Memories = {}
         understandings = self._in_halves(contexts, self.model.understand(contexts, memories))
+        updates = [each.update for each in understandings]
         if self._stand_in:
-            updates = self._stand_in.updates(sessions, [each.update for each in understandings])
-            understandings = [replace(each, update=new) for each, new in zip(understandings, updates, strict=True)]
+            updates = self._stand_in.updates(sessions, updates)
+        elif self.model.reads_state:
+            updates = self._looked_over(contexts, updates)
+        understandings = [replace(each, update=new) for each, new in zip(understandings, updates, strict=True)]
         timings = {"understand": _since(started)}
         return [Understood(*each, memories, timings) for each in zip(sessions, contexts, understandings, strict=True)]
 
@@ -157,7 +161,7 @@ class Assistant:
             is_lost and intent in (None, OUT_OF_SCOPE) and not (action.is_unchanged or action.tried or heard.changes)
         )
         timings = understood.timings | {"plan": _since(started)}
-        first = notices(session, heard, news, schema)
+        first = notices(session, before, heard, news, schema)
         return Plan(understood, session, context, heard, evidence, action, fixed, first, is_lost, timings)
 
     def speak(self, plans: Sequence[Plan]) -> list[Result]:
@@ -194,6 +198,18 @@ class Assistant:
         for index, (first, second) in zip(split, batched(read, 2, strict=True), strict=True):
             update = joined(wholes[index].update, first.update, second.update, contexts[index].topic)
             results[index] = replace(wholes[index], update=update)
+        return results
+
+    def _looked_over(self, contexts: Sequence[Context], updates: Sequence[Update]) -> list[Update]:
+        results = list(updates)
+        looks = [
+            (index, look)
+            for index, (context, update) in enumerate(zip(contexts, updates, strict=True))
+            for look in second_looks(context, update, self.database)
+        ]
+        read = self.model.understand([look for _, look in looks], {}) if looks else []
+        for (index, look), seen in zip(looks, read, strict=True):
+            results[index] = completed(results[index], look, seen.update, self.database)
         return results
 
     def _open(self, session: Session, text: str) -> Session:

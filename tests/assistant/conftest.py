@@ -17,6 +17,8 @@ from ..serving.scripted import INN, ROWS
 class ScriptedModel:
     """Says what a test tells it to, so that the code around the model can be shown wrong outputs too."""
 
+    reads_state = True
+
     def __init__(self, schema):
         self.prompter = SimpleNamespace(prompts=load_prompt_set("compact"), notation=Delimited(schema))
         self.update = self.template = ""

@@ -26,6 +26,16 @@ def test_each_half_gives_its_values_to_its_own_domain(talk_with):
     }
     turn = reading(talk_with, updates)(whole)
     assert (turn.domain, turn.state) == ("cab", {"inn": {"time": "15:00"}, "cab": {"end": "Dover"}})
+    assert turn.response.startswith("I have not made that inn booking yet.")
+    assert turn.booking is None
+
+
+def test_a_search_that_is_left_behind_is_no_booking_to_speak_of(talk_with):
+    first = "I would like the north."
+    updates = {f"{first} {SECOND}": "cab: | |", first: "inn: area = north | |", SECOND: "cab: end = dover | |"}
+    turn = reading(talk_with, updates)(f"{first} {SECOND}")
+    assert turn.state["inn"] == {"area": "north"}
+    assert "not made" not in turn.response
 
 
 @pytest.mark.parametrize(

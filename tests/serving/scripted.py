@@ -47,6 +47,8 @@ _MOVES = {"book": Move.BOOK, "a person": Move.HUMAN}
 
 
 class ScriptedModel:
+    reads_state = False
+
     def __init__(self, schema):
         self.prompter = SimpleNamespace(prompts=load_prompt_set("compact"), notation=Delimited(schema))
         self.batches = deque(maxlen=100)  # bounded, as a benchmark watches the server's memory

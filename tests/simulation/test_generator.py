@@ -255,6 +255,7 @@ def test_the_barest_domains_give_short_dialogues(domain, tables):
 class Oracle:
     """A model that outputs the labels of `turn`."""
 
+    reads_state = False
     prompter = SimpleNamespace(prompts=load_prompt_set("compact"), notation=SimpleNamespace(has_moves=True))
 
     def understand(self, contexts, memories):

@@ -59,6 +59,7 @@ class PerfectModel:
     """Is told what each user means, and speaks as the clerk of the generated dialogues, whom a trained model copies."""
 
     tasks = frozenset(Task)
+    reads_state = False
 
     def __init__(self, database):
         domains = database.schema.domains
