@@ -6,9 +6,10 @@ from dataclasses import replace
 from rapidfuzz.distance import OSA
 
 from pptod.assistant.assent import is_plain_no, is_plain_yes, opens_with_yes
+from pptod.assistant.indifference import with_indifference
 from pptod.assistant.session import Attempt, Question, Session
-from pptod.assistant.slot_words import features_of, spoken_of
-from pptod.dialogue import DONTCARE, REFERENCE, Move, Update, fold, words
+from pptod.assistant.slot_words import features_of
+from pptod.dialogue import REFERENCE, Move, Update, fold, words
 from pptod.prompting import plain
 from pptod.schema import Schema
 
@@ -23,9 +24,6 @@ _WHOLE_MESSAGES = {
 }
 _NEGATION = r"(?:\bnot|n't|\bdont|\bno need|\bnever)\b(?: (?:to|need|want|wish|like|you|be|ready|looking|make|a|it))* "
 _ABOUT_THE_ROW = re.compile(r"(?:^|(?<=[.,?!] )|(?<=\band ))(?:does|is|has) (?:it|that|this)\b[^.?!]{0,80}")
-_ANY = re.compile(
-    r"\bany ((?:\w+ ){1,4})(?:is|would be|will) (?:fine|ok|okay|good|do)\b|((?:\b\w+ ){1,3})(?:doesn't|does not) matter"
-)
 _TELL_MORE = re.compile(r"\b(?:tell me (?:more|about)|more (?:info\w*|details)|(?:info\w*|details) (?:on|about))\b")
 _ANOTHER = re.compile(
     r"n't\b|\b(?:\w*other\w*|else\w*|differ\w*|next|alternat\w*|instead|besides|options?|choices?|suggest\w*"
@@ -156,8 +154,7 @@ def _with_plain_wishes(update: Update, text: str, session: Session, schema: Sche
             and set(update.moves or ()) <= {Move.YES, Move.OFF_TOPIC}
         ):
             asked = [slot for slot in domain.columns if slot != domain.key and slot not in values][:_MOST_TOLD]
-    for wish in _ANY.findall(text):
-        changes |= {slot: DONTCARE for slot in spoken_of("".join(wish), domain) if slot in domain.search}
+    changes = with_indifference(changes, text, domain)
     read = replace(update, changes={**update.changes, name: changes}, asked=tuple(dict.fromkeys(asked)))
     if (changes, read.asked) == (update.changes.get(name, {}), update.asked):
         return update

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 
@@ -47,15 +48,17 @@ _COMPARES = re.compile(r"\b(?:near|close to|next to|similar to|(?:some|any)\w+ l
 
 def with_named_values(update: Update, session: Session, database: Database) -> Update:
     """Moves a value that was filed under the wrong slot, drops one that can be no wish, and adds a missed one."""
-    if not database.has_table(update.domain):
+    if update.domain not in database.schema.domains:
         return update
+    if not database.has_table(update.domain):
+        return _with_listed_values(update, session, database)
     if plain_wish := _plain_wish(update, session, database):
         return Update(update.domain, {update.domain: plain_wish})
     if _NOT_A_WISH.intersection(update.moves or ()):
         return update
     reading = _Reading(update, session, database)
     reading.refile()
-    reading.complete()
+    reading.complete(database.mentions)
     reading.complete_amounts()
     reading.complete_features()
     reading.keep_booking(" ".join(session.history[-2:]))
@@ -63,6 +66,14 @@ def with_named_values(update: Update, session: Session, database: Database) -> U
     if session.thread(update.domain).wanted or (is_begun and not session.standing(update.domain)):
         reading.complete_booking()
     return replace(update, changes={**update.changes, update.domain: reading.changes})
+
+
+def _with_listed_values(update: Update, session: Session, database: Database) -> Update:
+    """Without a table, only the schema's lists can tell what was missed."""
+    reading = _Reading(update, session, database)
+    if not _NOT_A_WISH.intersection(update.moves or ()):
+        reading.complete(database.listed)
+    return replace(update, changes={**update.changes, update.domain: reading.changes}) if reading.changes else update
 
 
 def _plain_wish(update: Update, session: Session, database: Database) -> dict[str, str]:
@@ -120,9 +131,9 @@ class _Reading:
         is_whole = fold("".join(parts.values())) == fold(text)
         return parts if is_whole and self._key in parts and parts.keys() <= {self._key, *self._categories} else {}
 
-    def complete(self) -> None:
+    def complete(self, mentions: Callable[[str, str], list[tuple[str, str]]]) -> None:
         sentences = _CLAUSE_END.split(self._message)
-        named = {each: text for text in sentences for each in self._database.mentions(self._name, text)}
+        named = {each: text for text in sentences for each in mentions(self._name, text)}
         # Where two slots take one value, as a journey's ends do, it is meant for the one that is still open.
         homes = Counter(fold(value) for _, value in named)
         named = {each: text for each, text in named.items() if homes[fold(each[1])] == 1 or self._is_open(*each)}
@@ -176,15 +187,11 @@ class _Reading:
         """Of a booking under way or refused, where the tracker heard nothing new: "Are any available on Friday?"."""
         held, text = self._state.get(self._name, {}), _OPENING_NO.sub("", plain(self._message).lower())
         is_heard = any(fold(value or "") != fold(held.get(slot, "")) for slot, value in self.changes.items())
-        named = [
-            (slot, value)
-            for slot, about in self._domain.book.items()
-            for value in about.values
-            if len(value) >= SHORTEST and f" {words(value)} " in f" {words(text)} "
-        ]
+        listed = self._database.listed(self._name, text)
+        named = {(slot, value) for slot, value in listed if slot in self._domain.book and len(value) >= SHORTEST}
         is_doubtful = any(each.search(text) for each in (_DOUBT, _CHECK, _POINTS))
         if len(named) == 1 and not (is_heard or self._update.asked or is_doubtful):
-            self.changes |= named
+            self.changes.update(named)
 
     @cached_property
     def _offered(self) -> list[str | None]:

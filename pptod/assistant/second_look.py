@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 from itertools import islice
 
-from pptod.assistant.support import in_digits, is_said
+from pptod.assistant.support import SHORTEST, in_digits, is_said
 from pptod.database import Database
-from pptod.dialogue import Move, Update, fold, words
+from pptod.dialogue import Move, Update, fold
 from pptod.prompting import Context, plain
 from pptod.schema import SlotType
 
@@ -25,14 +25,8 @@ def unread(text: str, name: str, values: Mapping[str, str], database: Database) 
     domain = database.schema.domains.get(name)
     if domain is None:
         return []
-    spelt = f" {words(text)} "
-    named = [value for slot, value in database.mentions(name, text) if slot in domain.tracked]
-    named += [
-        value
-        for about in domain.tracked.values()
-        for value in about.values
-        if any(f" {words(each)} " in spelt for each in (value, *about.synonyms.get(value, ())))
-    ]
+    spelt = (*database.mentions(name, text), *database.listed(name, text))
+    named = [value for slot, value in spelt if slot in domain.tracked and len(value) >= SHORTEST]
     figures = _figures(text)
     if figures:
         figures -= _figures("; ".join(values.values()))

@@ -11,6 +11,7 @@ from pptod.database.cells import Sheet
 from pptod.database.checks import check
 from pptod.database.connection import has_password
 from pptod.database.holders import FileHolder, Holder
+from pptod.database.known import vocabulary_of
 from pptod.database.matching import Matcher, mentions
 from pptod.database.search import Condition, Lookup
 from pptod.database.table import Table
@@ -132,6 +133,18 @@ class Database:
             return []
         table, columns = self._holders[domain].current(), self.schema.domains[domain].columns
         return mentions({name: table.vocabulary(name) for name in columns if columns[name].type is SlotType.TEXT}, text)
+
+    def listed(self, domain: str, text: str) -> list[tuple[str, str]]:
+        """As `mentions`, of the values that the schema lists for the tracked slots, or their synonyms."""
+        slots = self.schema.domains[domain].tracked
+        meant = {
+            (name, way): value
+            for name, slot in slots.items()
+            for value in slot.values
+            for way in (*slot.synonyms.get(value, ()), value)
+        }
+        vocabularies = {name: vocabulary_of(tuple(way for each, way in meant if each == name)) for name in slots}
+        return [(name, meant[name, way]) for name, way in mentions(vocabularies, text)]
 
     def snapshot(self, folder: Path) -> Schema:
         """Writes all tables but those of SQL into `folder`, and returns the schema that reopens them from there."""

@@ -24,7 +24,7 @@ class Known:
         self._is_key = self._table is not None and name == self._described.key
         self.vocabularies = [] if self._table is None else [self._table.vocabulary(name)]
         if ways := (*slot.values, *slot.synonyms, *(way for others in slot.synonyms.values() for way in others)):
-            self.vocabularies.append(_listed(ways))
+            self.vocabularies.append(vocabulary_of(ways))
         # Free text in a domain without a table, such as a taxi's destination, is often another domain's row.
         self._elsewhere = [
             table.vocabulary(key)
@@ -104,5 +104,5 @@ class Known:
 
 
 @lru_cache(maxsize=256)
-def _listed(ways: tuple[str, ...]) -> Vocabulary:
+def vocabulary_of(ways: tuple[str, ...]) -> Vocabulary:
     return Vocabulary(ways)

@@ -181,7 +181,7 @@ def test_a_missed_number_is_added_by_what_it_counts(talk_with, text, values):
     ("text", "values"),
     [
         ("Parking would be helpful", {"parking": "yes"}),
-        ("It doesn't matter where, but I need parking", {"parking": "yes"}),
+        ("It doesn't matter where, but I need parking", {"area": "dontcare", "parking": "yes"}),
         ("I don't need parking", None),
         ("I'd like a free breakfast", None),
         ("I need parking information", None),
@@ -190,3 +190,18 @@ def test_a_missed_number_is_added_by_what_it_counts(talk_with, text, values):
 )
 def test_a_missed_wish_for_a_feature_is_added(talk, text, values):
     assert talk(text).state.get("inn") == values
+
+
+@pytest.mark.parametrize(
+    ("text", "state"),
+    [
+        ("A minibus, please", {"cab": {"car": "minibus"}}),
+        ("A people carrier, please", {"cab": {"car": "minibus"}}),
+        ("A large estate, please", {"cab": {"car": "large estate"}}),
+        ("Not a minibus", {}),
+    ],
+)
+def test_without_a_table_a_listed_value_that_the_tracker_missed_is_added(talk_with, text, state):
+    car = {"values": ["minibus", "estate", "large estate"], "synonyms": {"minibus": ["people carrier"]}}
+    talk = talk_with(others={"cab": {"search": {"car": car}}})
+    assert talk(text, "cab: | |").state == state

@@ -152,11 +152,6 @@ def test_a_question_about_the_row_is_answered_from_it_whatever_the_tracker_hears
     assert (turn.state, turn.response) == ({"inn": {"area": "north"}}, "No, it does not have free parking.")
 
 
-@pytest.mark.parametrize("text", ["Any area is fine", "The part of town doesn't matter"])
-def test_a_plain_dontcare_does_not_rest_on_the_tracker(talk, text):
-    assert talk(text).state == {"inn": {"area": "dontcare"}}
-
-
 @pytest.mark.parametrize(
     ("text", "decoded", "time"),
     [("At 9.30 pm", "09:30", "21:30"), ("At 7pm", "17:00", "19:00"), ("At 18:00, as I land at 5pm", "18:00", "18:00")],
