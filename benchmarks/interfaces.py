@@ -40,8 +40,8 @@ def through_pipeline(model: Path, texts: Sequence[str]) -> dict[str, float]:
     }
 
 
-def through_chat(model: Path, texts: Sequence[str]) -> dict[str, float]:
-    command = [sys.executable, "-m", "pptod", "chat", str(model)]
+def through_chat(model: Path, texts: Sequence[str], *flags: str) -> dict[str, float]:
+    command = [sys.executable, "-m", "pptod", "chat", str(model), *flags]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, bufsize=1) as chat:
 
         def talk(some: Sequence[str]) -> None:

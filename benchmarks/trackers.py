@@ -46,6 +46,13 @@ COLUMNS = {
 }
 _WHOLE_TURN = "\nThe T5's row is of its whole turn, in which code also matches values to any tables.\n"
 _TIMED_DIALOGUES = 30
+_MINUTES = 28.0
+_SHORT_MINUTES = {
+    "woz": dict.fromkeys(METHODS, 5.0) | {T5: _MINUTES, "dst-reader": 8.0},
+    MULTIWOZ: dict.fromkeys(METHODS, 10.0)
+    | dict.fromkeys(("mdbt", "glad", "hyst", "trade"), 4.0)
+    | {"gce": 12.0, "self-supervised-trade": 8.0, "sumbt": 24.0},
+}
 _FEW = 85
 _FEW_EPOCHS = 60  # the slowest of the three fits these into its minutes
 
@@ -61,7 +68,8 @@ def parse() -> tuple[argparse.Namespace, list[str]]:
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--methods", nargs="+", choices=METHODS, default=METHODS, help="of the table")
     parser.add_argument("--corpora", nargs="+", choices=CORPORA, default=CORPORA, help="of the table")
-    parser.add_argument("--minutes", type=float, default=28, help="the most that a run may train (default: 28)")
+    parser.add_argument("--minutes", type=float, default=_MINUTES, help="the most that a run may train (default: 28)")
+    parser.add_argument("--short", action="store_true", help="train the table's rows for the minutes in the docs")
     parser.add_argument("--domain", default="taxi", help="the one left out (default: taxi)")
     parser.add_argument("--split", choices=("dev", "test"), default="test")
     parser.add_argument("--limit", type=int, help="score only the first so many dialogues")
@@ -112,7 +120,8 @@ class Experiments:
     def _row(self, method: str, corpus: str) -> Row:
         # The logs are MultiWOZ's, and some of them are dialogues of WOZ 2.0's test set.
         logs = [LOGS] if (method, corpus) == ("self-supervised-trade", MULTIWOZ) else []
-        model, row = self._run(method, [corpus, *logs])
+        minutes = _SHORT_MINUTES[corpus][method] if self._arguments.short else None
+        model, row = self._run(method, [corpus, *logs], minutes=minutes)
 
         def time_a_turn() -> float:
             dialogues = list(islice(open_corpus(self._arguments.data / corpus).dialogues("dev"), _TIMED_DIALOGUES))
@@ -121,11 +130,13 @@ class Experiments:
 
         return row | {"ms_a_turn": remembered(model / "time-a-turn.json", time_a_turn), **_size(method, model)}
 
-    def _run(self, method: str, corpora: Sequence[str], *flags: object) -> tuple[Path, Row]:
+    def _run(
+        self, method: str, corpora: Sequence[str], *flags: object, minutes: float | None = None
+    ) -> tuple[Path, Row]:
         arguments = self._arguments
         data = [arguments.data / name for name in corpora]
         recipe = ["--tasks", "dst"] if method == T5 else ["--recipe", method]
-        settings = [*recipe, "--data", *data, "--max-minutes", arguments.minutes, *flags, *self._passed_on]
+        settings = [*recipe, "--data", *data, "--max-minutes", minutes or arguments.minutes, *flags, *self._passed_on]
         model = train(arguments.output, f"{method}-{corpora[0]}", *settings)
         scores, report = evaluate(model, data[0], arguments.split, arguments.limit), training_report(model)
         row = {"corpus": corpora[0], "method": method}
