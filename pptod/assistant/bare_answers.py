@@ -6,6 +6,7 @@ from pptod.assistant import wording
 from pptod.assistant.given_names import is_name
 from pptod.assistant.session import Session
 from pptod.assistant.slot_words import is_free_text, spoken_of
+from pptod.assistant.support import SENTENCE_END
 from pptod.database import Database, typed_value
 from pptod.dialogue import Move, Update, words
 from pptod.schema import Domain, Slot, SlotType
@@ -43,7 +44,7 @@ def _requested(domain: Domain, reply: str) -> str | None:
     for slot in domain.book:
         if any(reply.endswith(wording.say(domain, key, slot).text) for key in ("request", "unsure", "which")):
             return slot
-    question = re.split(r"(?<=[.?!]) ", reply)[-1]
+    question = SENTENCE_END.split(reply)[-1]
     slots = spoken_of(question, domain) if question.endswith("?") and ":" not in question else []
     is_one = len(slots) == 1 and slots[0] in domain.book
     return slots[0] if is_one and domain.book[slots[0]].type != SlotType.BOOLEAN else None

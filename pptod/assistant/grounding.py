@@ -7,6 +7,7 @@ from itertools import takewhile
 from pptod.assistant.facts import constraints
 from pptod.assistant.search import Search
 from pptod.assistant.slot_words import asked_for, features_of, is_label_of_another, spoken_of
+from pptod.assistant.support import SENTENCE_END
 from pptod.assistant.wording import Sentence, fill
 from pptod.booking import Outcome, booking_values
 from pptod.database import Database
@@ -31,7 +32,6 @@ _ASKS = re.compile(
 )
 _BOOKING_WORD = re.compile(r"\b(?:book|reserv)", re.IGNORECASE)
 _NOT_YET = re.compile(r"\b(?:can|could|would|if|need|before|happy to)\b|'d\b", re.IGNORECASE)
-_SENTENCE_END = re.compile(r"(?<=[.?!])\s+(?=\S)")
 _NEGATIVE = re.compile(r"\b(?:no(?! problem| worries)|not|none|nothing|unable|cannot|without)\b|n't\b", re.IGNORECASE)
 _YES_OR_NO = re.compile(
     r"(?:yes|yeah|yep|nope|no(?! problem| worries)(?=[,.! ]*(?:it|they|there|that|i|$)))\b[^\w\[]*", re.IGNORECASE
@@ -99,7 +99,7 @@ class Grounded:
 
 
 def ground(template: str, evidence: Evidence) -> list[Grounded]:
-    sentences = dict.fromkeys(_SENTENCE_END.split(template.strip()))
+    sentences = dict.fromkeys(SENTENCE_END.split(template.strip()))
     kept: list[Grounded] = []
     for grounded in filter(None, (_ground(sentence, evidence) for sentence in sentences)):
         told = {slot for each in kept if not each.is_question for slot in each.told}

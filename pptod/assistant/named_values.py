@@ -9,7 +9,7 @@ from functools import cached_property
 from pptod.assistant.facts import rows_named
 from pptod.assistant.session import Session
 from pptod.assistant.slot_words import features_of, spoken_of
-from pptod.assistant.support import SHORTEST, in_digits, is_copy, is_said, is_slip_of
+from pptod.assistant.support import PRONOUN, SHORTEST, in_digits, is_copy, is_said, is_slip_of
 from pptod.database import Database
 from pptod.dialogue import DONTCARE, Move, Update, fold, words
 from pptod.prompting import plain
@@ -29,8 +29,7 @@ _ONLY_A_VALUE = re.compile(
     r"(?:(?:ok|okay|and|so|then)\W+)*(?:(?:what|how) about|do you (?:have|do|offer)|is there|is|are|any) "
     r"(?:an? |any |some )?(.{1,80}?)(?: instead| then| available)?\W*"
 )
-_PRONOUN = r"(?:(?<=\bthe )|(?<=\bany )|(?<=that )|(?<=this )|(?<=which ))1 "
-_AMOUNT = re.compile(rf"(?<![\w:.,-])(?!{_PRONOUN})(\d+)[ -]([a-z]+?)s?\b")
+_AMOUNT = re.compile(rf"(?<![\w:.,-])(?!{PRONOUN} )(\d+)[ -]([a-z]+?)s?\b")
 _INEXACT = re.compile(
     r"\b(?:more|less|fewer|extra|(?:an)?other|additional|least|most|over|under|up to|plus|bring\w*|me and|with me)\b"
 )

@@ -6,16 +6,13 @@ from collections.abc import Mapping
 from dataclasses import replace
 from itertools import islice
 
-from pptod.assistant.support import SHORTEST, in_digits, is_said
+from pptod.assistant.support import PRONOUN, SENTENCE_END, SHORTEST, in_digits, is_said
 from pptod.database import Database
 from pptod.dialogue import Move, Update, fold
 from pptod.prompting import Context, plain
 from pptod.schema import SlotType
 
-_SENTENCE_END = re.compile(r"(?<=[.?!])\s")
-_FIGURE = re.compile(
-    r"(?<![\w:.])(?!(?:(?<=\bthe )|(?<=\bany )|(?<=that )|(?<=this )|(?<=which ))1\b)0*(\d+(?::\d\d)?)"
-)
+_FIGURE = re.compile(rf"(?<![\w:.])(?!{PRONOUN})0*(\d+(?::\d\d)?)")
 _GIVES_NO_VALUES = {Move.OFF_TOPIC, Move.HUMAN, Move.UNCLEAR, Move.CANCEL, Move.RESTART}
 _MOST_LOOKS = 2  # at one message
 
@@ -44,7 +41,7 @@ def second_looks(context: Context, update: Update, database: Database) -> list[C
     *before, message = context.history
     state = update.apply(context.previous)
     values = state.get(update.domain, {})
-    sentences = (each for each in _SENTENCE_END.split(message) if unread(each, update.domain, values, database))
+    sentences = (each for each in SENTENCE_END.split(message) if unread(each, update.domain, values, database))
     context = replace(context, previous=state, topic=update.domain)
     return [replace(context, history=(*before, each)) for each in islice(sentences, _MOST_LOOKS)]
 

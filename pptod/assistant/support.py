@@ -16,6 +16,8 @@ from pptod.prompting import plain
 from pptod.schema import Slot, SlotType
 
 SHORTEST = 3  # letters; "A" and "in" may be values, but are mostly just words
+SENTENCE_END = re.compile(r"(?<=[.?!])\s+(?=\S)")
+PRONOUN = r"(?:(?<=\bthe )|(?<=\bany )|(?<=that )|(?<=this )|(?<=which ))1\b"  # "that one", once `in_digits`
 _LIKENESS = 70  # out of 100: enough for a slip of the user's or of the copy
 _WORD_LIKENESS = 85
 _SLIPS_FROM = 5  # letters
