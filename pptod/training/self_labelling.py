@@ -12,12 +12,14 @@ import datasets
 import numpy as np
 
 from pptod.assistant import Assistant, DialogueModel, Result
+from pptod.assistant.facts import constraints
+from pptod.assistant.second_look import unread
 from pptod.checkpoint import Manifest
 from pptod.corpora import with_templates
 from pptod.corpora.domain_folder import wordings
 from pptod.database import Database
 from pptod.decoding.pytorch import TorchDecoder
-from pptod.dialogue import Dialogue, State, Task
+from pptod.dialogue import Dialogue, State, Task, Turn
 from pptod.files import staged
 from pptod.scoring.rollout import play
 from pptod.training.batches import Batches, Share
@@ -26,10 +28,12 @@ from pptod.training.dataset import UNSCORED, Row, Tally, dialogue_rows, store
 from pptod.training.recipe import UNFINISHED, Recipe
 from pptod.training.trainer import Trainer
 
-_KEPT = 0.7  # the share of the turns that is learnt from
+_SURE = 0.85  # the share of the turns that the tracker was sure enough of
+_KEPT = 0.7  # about the share that is left to learn from, after those that the log itself disputes
 # The labels are made once the labelled data has been seen so often, or so much of the run has passed.
 _EPOCHS_BEFORE = 4
 _LATEST = 0.6
+_NOISE = 0.1  # as in T5's pre-training
 _COST = 0.4  # of tracking a turn, in turns trained on
 
 
@@ -54,10 +58,14 @@ class Timetable:
 
     def cycle(self, number: int, steps: int) -> range:
         """Labelled data that has had all its epochs gets a cycle of its own, as a settled model labels better."""
-        start = self.start(steps)
-        if start < _EPOCHS_BEFORE * self.epoch_steps:
+        if not self._has_two_cycles(steps):
             return range(steps)
+        start = self.start(steps)
         return range(start) if number < start else range(start, steps)
+
+    def noise(self, steps: int) -> float:
+        """The later steps' dropout. Without it, a settled model has next to nothing to learn from its own labels."""
+        return _NOISE if self._has_two_cycles(steps) else 0.0
 
     def wanted(self, steps: int) -> float:
         """The turns to track: no more than the later steps can use."""
@@ -71,6 +79,9 @@ class Timetable:
         """Leaves the time that labelling takes, which one process does alone."""
         labelling = _COST * processes * self.wanted(steps) / self.batch_size
         return max(1, int(steps * steps / (steps + labelling)))
+
+    def _has_two_cycles(self, steps: int) -> bool:
+        return self.start(steps) >= _EPOCHS_BEFORE * self.epoch_steps
 
 
 class SelfLabelling:
@@ -136,14 +147,15 @@ def self_labelled(assistant: Assistant, dialogues: Sequence[Dialogue]) -> Iterat
     by_kind: dict[bool, list[float]] = {}
     for result in chain.from_iterable(results):
         by_kind.setdefault(bool(result.changes), []).append(result.sureness or 0.0)
-    least = {kind: np.quantile(each, 1 - _KEPT) for kind, each in by_kind.items()}
+    least = {kind: np.quantile(each, 1 - _SURE) for kind, each in by_kind.items()}
 
     for dialogue, tracked in zip(dialogues, results, strict=True):
         turns = []
         previous: State = {}
         for turn, result in zip(dialogue.turns, tracked, strict=True):
             turn = replace(turn, domain=result.domain)
-            if (result.sureness or 0.0) >= least[bool(result.changes)]:
+            is_sure = (result.sureness or 0.0) >= least[bool(result.changes)]
+            if is_sure and not _is_disputed(turn, result, assistant.database):
                 said = wordings(turn.user, previous, result.state, assistant.database)
                 turn = replace(
                     turn, previous=previous, state=result.state, said=said, asked=result.asked, moves=result.moves
@@ -151,3 +163,20 @@ def self_labelled(assistant: Assistant, dialogues: Sequence[Dialogue]) -> Iterat
             turns.append(turn)
             previous = result.session.state
         yield replace(dialogue, turns=tuple(turns))
+
+
+def _is_disputed(turn: Turn, result: Result, database: Database) -> bool:
+    """Whether the message has a value that the state lacks, or the logged reply names only rows that do not fit it.
+
+    A tracker is as sure of a skipped value as of any, and would teach itself to skip more.
+    """
+    name = result.domain
+    values = result.state.get(name, {})
+    if unread(turn.user, name, values, database):
+        return True
+    if not database.has_table(name):
+        return False
+    domain = database.schema.domains[name]
+    named = [{slot: value} for slot, value in database.mentions(name, turn.reply or "") if slot == domain.key]
+    rows = [row for each in named for row in database.lookup(name, each).rows]
+    return bool(rows) and not any(database.fits(name, row, constraints(domain, values)) for row in rows)

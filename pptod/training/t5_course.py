@@ -86,6 +86,7 @@ class T5Course(Course):
             if not own.is_done:
                 self.manifest = own.label(self.trainer, self.manifest, step.steps)
             rows = own.mixed_into(rows, since)
+            self.trainer.set_dropout(max(self.recipe.dropout, own.timetable.noise(step.steps)))
         return self.trainer.step(rows, step.number, step.learning_rate)
 
     def measure(self, dev_dialogues: int) -> tuple[float, dict[str, dict[str, float]]]:

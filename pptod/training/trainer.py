@@ -101,6 +101,12 @@ class Trainer:
             raise not_finite(number)
         return float(accelerator.reduce(loss, "sum"))
 
+    def set_dropout(self, rate: float) -> None:
+        """Of the layers' outputs and feed-forward parts. Attention's weights keep the recipe's."""
+        for module in self.t5.modules():
+            if isinstance(module, torch.nn.Dropout):
+                module.p = rate
+
     def forget(self) -> None:
         """Makes the optimiser as new. In place, because ZeRO holds on to these tensors."""
         for state in self.optimizer.state.values():

@@ -36,8 +36,8 @@ def label(workshops, t5_tokenizer):
     corpus = open_corpus(workshops)
     prompter = Prompter(load_prompt_set("compact"), t5_tokenizer.backend_tokenizer, corpus.schema)
 
-    def run(script):
-        dialogue = Dialogue("log", tuple(Turn(text, "I see.") for text in script))
+    def run(script, reply="I see."):
+        dialogue = Dialogue("log", tuple(Turn(text, reply) for text in script))
         [labelled] = self_labelled(Assistant(Scripted(prompter, script), corpus.database), [dialogue])
         return labelled.turns
 
@@ -58,6 +58,21 @@ def test_turns_that_change_nothing_do_not_crowd_out_the_others(label):
 
 
 @pytest.mark.parametrize(
+    ("message", "reply", "is_learnt"),
+    [
+        ("pottery", "How about Mugs with Character?", True),
+        ("pottery for 3", "I see.", False),
+        ("pottery", "How about {other}?", False),
+        ("pottery", "How about {other}, or Mugs with Character?", True),
+    ],
+)
+def test_a_sure_turn_is_not_learnt_if_the_log_itself_disputes_it(label, workshops, message, reply, is_learnt):
+    other = next(row["title"] for row in open_corpus(workshops).database.rows("workshop") if row["craft"] != "pottery")
+    [turn] = label({message: ({"craft": "pottery"}, 0.99)}, reply.format(other=other))
+    assert (turn.state is not None) == is_learnt
+
+
+@pytest.mark.parametrize(
     ("epoch_steps", "turns", "rows", "start", "lengthened"),
     [(40, 20_000, 12, 160, 800), (3000, 20_000, 4, 240, 800), (40, 160, 2, 160, 407)],
 )
@@ -70,6 +85,18 @@ def test_logs_get_a_share_by_their_size_once_the_labels_have_been_learnt(epoch_s
 def test_the_model_settles_before_it_labels_only_if_the_labels_have_had_their_epochs(epoch_steps, cycles):
     timetable = Timetable(epoch_steps, batch_size=16, turns=20_000, most=0.75)
     assert [timetable.cycle(number, 400) for number in (159, 160)] == cycles
+
+
+def test_a_settled_model_learns_its_own_labels_under_dropout(recipe, workshops, logs, monkeypatch):
+    rates, real = [], Trainer.step
+
+    def step(self, *arguments):
+        rates.append(self.t5.encoder.dropout.p)
+        return real(self, *arguments)
+
+    monkeypatch.setattr(Trainer, "step", step)
+    train(recipe(data=[workshops, logs], max_steps=30, batch_size=8, generated_dialogues=2))
+    assert (rates[0], rates[-1]) == (0.0, 0.1)
 
 
 @pytest.fixture
