@@ -264,6 +264,7 @@ def hear(lake, t5_tokenizer, text, update):
     model = SimpleNamespace(
         tasks={Task.DST},
         prompter=Prompter(load_prompt_set("compact"), t5_tokenizer.backend_tokenizer, database.schema),
+        reads_state=False,
         understand=lambda contexts, memories: [Understanding(None, update)],
     )
     assistant = Assistant(model, database)
