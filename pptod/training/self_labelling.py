@@ -34,6 +34,7 @@ _KEPT = 0.7  # about the share that is left to learn from, after those that the 
 _EPOCHS_BEFORE = 4
 _LATEST = 0.6
 _NOISE = 0.1  # as in T5's pre-training
+_NOISE_COST = 0.17  # what that adds to a step's time on a CPU
 _COST = 0.4  # of tracking a turn, in turns trained on
 
 
@@ -76,9 +77,10 @@ class Timetable:
         return steps + min(steps, round(_KEPT * self.turns / self.batch_size))
 
     def shortened(self, steps: int, processes: int) -> int:
-        """Leaves the time that labelling takes, which one process does alone."""
+        """Leaves the time of dropout, and of labelling, which one process does alone."""
         labelling = _COST * processes * self.wanted(steps) / self.batch_size
-        return max(1, int(steps * steps / (steps + labelling)))
+        dropout = _NOISE_COST * (steps - self.start(steps)) if self.noise(steps) else 0
+        return max(1, int(steps * steps / (steps + labelling + dropout)))
 
     def _has_two_cycles(self, steps: int) -> bool:
         return self.start(steps) >= _EPOCHS_BEFORE * self.epoch_steps

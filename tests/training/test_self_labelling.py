@@ -87,6 +87,11 @@ def test_the_model_settles_before_it_labels_only_if_the_labels_have_had_their_ep
     assert [timetable.cycle(number, 400) for number in (159, 160)] == cycles
 
 
+def test_a_timed_run_leaves_time_for_labelling_and_for_dropout():
+    # Labelling costs 0.4 * 1,600 / 16 = 40 steps, and dropout in the last 200 another 34.
+    assert Timetable(50, batch_size=16, turns=1600, most=0.75).shortened(400, processes=1) == 400 * 400 // 474
+
+
 def test_a_settled_model_learns_its_own_labels_under_dropout(recipe, workshops, logs, monkeypatch):
     rates, real = [], Trainer.step
 
