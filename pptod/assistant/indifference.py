@@ -8,7 +8,7 @@ from pptod.dialogue import DONTCARE
 from pptod.schema import Domain
 
 _MINDS_NOT = r"(?:n't|\bdont|\bnot) (?:really )?(?:care|mind|matter)"
-_WHAT = r"((?:(?!(?:and|but|as|just|i|in|that|other|so|if)\b)\w+ ?){1,4})"
+_WHAT = r"((?:(?!(?:and|but|as|just|i|in|that|other|except|apart|besides|so|if)\b)\w+ ?){1,4})"
 _OF_A_SLOT = re.compile(
     r"\bany ((?:\w+ ){1,4})(?:is|would be|will) (?:fine|ok|okay|good|do)\b|((?:\b\w+ ){1,3})(?:doesn't|does not) matter"
     rf"|{_MINDS_NOT} (?:about|what|which) {_WHAT}"

@@ -15,9 +15,9 @@ _CHEAPER = re.compile(r"\b(?:cheaper|less expensive|lower price|more affordable|
 # A figure is the tracker's to read, and the rest ask no cheaper row.
 _NOT_CHEAPER = re.compile(r"\d|n't\b|\b(?:not|nothing|which|than|is (?:it|that|this)(?! the))\b")
 _PRICE = re.compile(r"\b(?:price|cost|fee|fare|rent)")
-_PEOPLE = rf"(?:people|of us|(?:{'|'.join(HEADS)})s?)"
+PEOPLE = rf"(?:people|of us|(?:{'|'.join(HEADS)})s?)"
 _MORE = re.compile(
-    rf"\b(\d{{1,3}}) (?:(more|extra|additional|fewer|less) {_PEOPLE}|{_PEOPLE} (more|fewer|less)\b(?! or))"
+    rf"\b(\d{{1,3}}) (?:(more|extra|additional|fewer|less) {PEOPLE}|{PEOPLE} (more|fewer|less)\b(?! or))"
 )
 
 

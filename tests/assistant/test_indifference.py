@@ -16,7 +16,14 @@ def test_a_slot_that_is_said_not_to_matter_is_dontcare(talk, text):
     assert talk(text).state == {"inn": {"area": "dontcare"}}
 
 
-@pytest.mark.parametrize("text", ["Is there anywhere to stay?", "I don't care about that but the area must be quiet"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Is there anywhere to stay?",
+        "I don't care about anything except area",
+        "I don't care about that but the area must be quiet",
+    ],
+)
 def test_other_words_of_a_slot_are_no_indifference(talk, text):
     assert talk(text).state == {}
 

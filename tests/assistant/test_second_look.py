@@ -46,6 +46,21 @@ def test_a_message_with_no_skipped_value_is_read_once(talk, message, update):
     assert len(read) == 1
 
 
+@pytest.mark.parametrize(
+    ("sentence", "price"),
+    [
+        ("I can pay 70 euros.", "70"),
+        ("Keep it under 70.", "70"),
+        ("I have 70 bags.", None),
+        ("Room for 70 bags?", None),
+        ("My father is 70.", None),
+    ],
+)
+def test_a_second_look_takes_no_amount_from_a_sentence_about_something_else(talk, sentence, price):
+    reading(talk, "inn: area = north | |", "inn: price = 70 | |")
+    assert talk(f"An inn in the north. {sentence}").state["inn"].get("price") == price
+
+
 def test_a_long_message_gets_two_more_looks(talk):
     read = reading(talk, *["inn: | |"] * 3)
     talk(" ".join(f"Bus {number} was late." for number in range(2, 150)))
