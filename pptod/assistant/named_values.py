@@ -208,19 +208,22 @@ class _Reading:
         if slot == self._key:
             # A small tracker copies a row on offer even when the user asks for another.
             if heard:
-                return any(is_copy(heard, shown, self._message) for shown in self._offered)
+                return self._is_made_up(slot, heard) or any(is_copy(heard, row, self._message) for row in self._offered)
             is_picked = value in self._offered and not _COMPARES.search(self._message.lower())
             is_meant = is_picked or self._update.asked or Move.BOOK in (self._update.moves or ())
             return slot not in self.changes and bool(is_meant)
         if slot not in self._categories or slot in (self._update.asked or ()):
             return False
         if heard:
-            return heard != DONTCARE and not is_said(heard, self._message) and not self._holds(slot, heard)
+            return self._is_made_up(slot, heard)
         is_told = (self._thread.offer or {}).get(slot) == value and self._thread.named
         # "A hotel" may be a kind of hotel. It is meant so if it is all that a message adds to a search.
         is_point = self._name in self._state and not (self.changes or self._update.asked or self._update.moves)
         is_thing = fold(value).rstrip("s") == fold(words(self._name)).rstrip("s") and not is_point
         return slot not in self.changes and not (is_told or is_thing or self._thread.wanted)
+
+    def _is_made_up(self, slot: str, text: str) -> bool:
+        return text != DONTCARE and not is_said(text, self._message) and not self._holds(slot, text)
 
     def _holds(self, slot: str, text: str) -> bool:
         """Whether `text` is a value that the slot lists, or that some row has."""

@@ -3,19 +3,19 @@
 import re
 from decimal import Decimal
 
+from pptod.assistant.amounts import PEOPLE
 from pptod.assistant.session import Session
 from pptod.database import Database
 from pptod.database.english import in_digits
 from pptod.dialogue import DONTCARE, words
 from pptod.prompting import plain
-from pptod.schema import HEADS, SlotType
+from pptod.schema import SlotType
 
 _COMPARES = re.compile(r"\b(?:cheaper|less|lower|more|fewer|extra|additional|expensive|pricey|dear)\b")
 _CHEAPER = re.compile(r"\b(?:cheaper|less expensive|lower price|more affordable|too (?:expensive|pricey|dear))\b")
 # A figure is the tracker's to read, and the rest ask no cheaper row.
 _NOT_CHEAPER = re.compile(r"\d|n't\b|\b(?:not|nothing|which|than|is (?:it|that|this)(?! the))\b")
 _PRICE = re.compile(r"\b(?:price|cost|fee|fare|rent)")
-PEOPLE = rf"(?:people|of us|(?:{'|'.join(HEADS)})s?)"
 _MORE = re.compile(
     rf"\b(\d{{1,3}}) (?:(more|extra|additional|fewer|less) {PEOPLE}|{PEOPLE} (more|fewer|less)\b(?! or))"
 )

@@ -6,18 +6,14 @@ from collections.abc import Mapping
 from dataclasses import replace
 from itertools import islice
 
-from pptod.assistant.relative_values import PEOPLE
-from pptod.assistant.slot_words import spoken_of
+from pptod.assistant.amounts import gives_amount
 from pptod.assistant.support import PRONOUN, SENTENCE_END, SHORTEST, in_digits, is_said
 from pptod.database import Database
 from pptod.dialogue import Move, Update, fold
 from pptod.prompting import Context, plain
-from pptod.schema import Domain, SlotType
+from pptod.schema import SlotType
 
 _FIGURE = re.compile(rf"(?<![\w:.])(?!{PRONOUN})0*(\d+(?::\d\d)?)")
-_AN_AMOUNT = re.compile(
-    rf"\d {PEOPLE}\b|\b(?:for|of|under|below|over|most|least|than|up to|around) \W?\d++(?![:\w]|[ -][a-z]+s\b)"
-)
 _GIVES_NO_VALUES = {Move.OFF_TOPIC, Move.HUMAN, Move.UNCLEAR, Move.CANCEL, Move.RESTART}
 _MOST_LOOKS = 2  # at one message
 
@@ -62,18 +58,12 @@ def completed(update: Update, look: Context, seen: Update, database: Database) -
         kind = domain.slots[slot].type
         if kind == SlotType.TEXT:
             return any(map(str.isalpha, text)) and fold(database.match(name, slot, text, [sentence])) in skipped
-        is_meant = kind not in (SlotType.INTEGER, SlotType.NUMBER) or _gives_amount(look, slot, domain)
+        is_meant = kind not in (SlotType.INTEGER, SlotType.NUMBER) or gives_amount(look.history, slot, domain)
         return is_meant and any(fold(figure) in skipped for figure in _figures(text))
 
     new = {slot: text for slot, text in seen.changes.get(name, {}).items() if text and slot not in heard}
     found = {slot: text for slot, text in new.items() if is_skipped(slot, text)}
     return replace(update, changes={**update.changes, name: {**heard, **found}}) if found else update
-
-
-def _gives_amount(look: Context, slot: str, domain: Domain) -> bool:
-    """Shown "I have 2 bags" alone, a small tracker finds some slot for the 2."""
-    is_spoken_of = slot in spoken_of(" ".join(look.history[-2:]), domain)
-    return is_spoken_of or bool(_AN_AMOUNT.search(in_digits(plain(look.history[-1]))))
 
 
 def _figures(text: str) -> Counter[str]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from pptod.assistant.amounts import is_stray
 from pptod.assistant.facts import constraints
 from pptod.assistant.references import referred_values
 from pptod.assistant.relative_values import relative_values
@@ -57,6 +58,8 @@ def track(session: Session, update: Update, database: Database) -> Heard:
                 continue
             text = written and _COURTESY.sub("", written)
             if text and is_copy(text, session.state.get(name, {}).get(slot), session.history[-1]):
+                continue
+            if text and is_stray(text, session.history[-1], slot, database.schema.domains[name]):
                 continue
             value = text and database.match(name, slot, text, session.history[-_RECENT:])
             if text and value and not is_supported(database.schema.domains[name].slots[slot], text, value, session):

@@ -32,6 +32,16 @@ def test_the_row_that_the_user_names_is_booked_and_not_the_last_one_offered(talk
     assert talk("Book the Copper Kettle", update).state == {"inn": {"name": "Copper Kettle"}}
 
 
+def test_a_name_that_the_tracker_garbled_gives_way_to_the_row_that_the_user_names(talk):
+    talk.session = Session(history=["An inn, please", "I have the Copper Kettle and Gull House."], topic="inn")
+    assert talk("Book Gull House", "inn: name = copper cottage | | book").state == {"inn": {"name": "Gull House"}}
+
+
+def test_an_unknown_name_that_the_user_typed_stays(talk):
+    turn = talk("Book Otter Lodge, opposite Gull House", "inn: name = otter lodge | | book")
+    assert turn.state == {"inn": {"name": "Otter Lodge"}}
+
+
 def test_a_row_that_the_user_turns_down_is_not_booked(talk):
     talk.session = Session(history=["An inn, please", "How about Gull House?"], topic="inn")
     turn = talk("Book that rather than the Copper Kettle", "inn: name = gull house | | book")
