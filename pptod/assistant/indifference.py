@@ -17,10 +17,14 @@ _OF_THE_PLACE = re.compile(rf"{_MINDS_NOT} where\b|\banywhere (?:is fine|will do
 _PLACE = "area location district neighbourhood region"
 
 
-def with_indifference(changes: Mapping[str, str | None], text: str, domain: Domain) -> dict[str, str | None]:
-    """`text` is plain and in lower case."""
+def waived(text: str, domain: Domain) -> list[str]:
+    """The slots that are said not to matter. `text` is plain and in lower case."""
     phrases = [*map("".join, _OF_A_SLOT.findall(text)), *([_PLACE] if _OF_THE_PLACE.search(text) else ())]
-    meant = {slot: DONTCARE for each in phrases for slot in spoken_of(each, domain) if slot in domain.search}
+    return [slot for each in phrases for slot in spoken_of(each, domain) if slot in domain.search]
+
+
+def with_indifference(changes: Mapping[str, str | None], text: str, domain: Domain) -> dict[str, str | None]:
+    meant = dict.fromkeys(waived(text, domain), DONTCARE)
     heard = [slot for slot, value in changes.items() if value == DONTCARE]
     # The tracker heard that something does not matter, but not what.
     misfiled = heard if len(heard) == len(meant) == 1 else ()

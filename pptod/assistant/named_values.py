@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from pptod.assistant.facts import rows_named
+from pptod.assistant.indifference import waived
 from pptod.assistant.session import Session
 from pptod.assistant.slot_words import features_of, spoken_of
 from pptod.assistant.support import PRONOUN, SHORTEST, in_digits, is_copy, is_said, is_slip_of
@@ -16,7 +17,8 @@ from pptod.prompting import plain
 from pptod.schema import SlotType
 
 _NOT_A_WISH = {Move.OFF_TOPIC, Move.HUMAN, Move.UNCLEAR, Move.CANCEL}
-_CLAUSE_END = re.compile(r"[.!?;]\s")
+# What follows "as long as" or "but I" stands by itself, whatever was waived before it.
+_CLAUSE_END = re.compile(r"[.!?;]\s|,? (?=(?:as|so) long as )|,? but (?=(?:i|we|it)\b)", re.IGNORECASE)
 # A sentence that may turn a value down, or only asks whether the row has it, is the tracker's to read.
 _DOUBT = re.compile(
     r"(?<!why do)n't\b|\b(?:no|(?<!why )not|dont|never|but|or|except|without|than|instead|besides|hate|dislike|avoid"
@@ -33,8 +35,8 @@ _AMOUNT = re.compile(rf"(?<![\w:.,-])(?!{PRONOUN} )(\d+)[ -]([a-z]+?)s?\b")
 _INEXACT = re.compile(
     r"\b(?:more|less|fewer|extra|(?:an)?other|additional|least|most|over|under|up to|plus|bring\w*|me and|with me)\b"
 )
-_PART_END = re.compile(r"[.!?;]\s|,? but ")
-_WISH = re.compile(r"\b(?:need|want|like|prefer|with|must|should|helpful|include)\b")
+_PART_END = re.compile(rf"{_CLAUSE_END.pattern}|,? but ")
+_WISH = re.compile(r"\b(?:needs?|want|like|prefer|with|must|should|helpful|include|long as)\b")
 _NO_WISH = re.compile(r"\b(?:if|whether|do|does|is|are|know|info\w*|about|optional|regardless|matters?|doesnt|wont)\b")
 _ORDINALS = {"first": 0, "second": 1, "third": 2, "previous": -2}
 _EARLIER_OFFER = re.compile(
@@ -214,6 +216,9 @@ class _Reading:
             return slot not in self.changes and bool(is_meant)
         if slot not in self._categories or slot in (self._update.asked or ()):
             return False
+        if heard == DONTCARE:
+            is_new = value != self._state.get(self._name, {}).get(slot)
+            return is_new and slot not in waived(plain(self._message).lower(), self._domain)
         if heard:
             return self._is_made_up(slot, heard)
         is_told = (self._thread.offer or {}).get(slot) == value and self._thread.named
