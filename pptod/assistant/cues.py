@@ -33,7 +33,10 @@ _ANOTHER = re.compile(
 _IN_ADVANCE = re.compile(r"\bthank(?:s| you) in advance\b")
 _MOST_TOLD = 4  # of a row's values, for "tell me more"
 _A_BOOKING = r"(?:booking|reservation|appointment|order)"
-_UNDO = rf"(?:undo|drop|scrap|delete|remove|call off) (?:my|our|the|that|this) {_A_BOOKING}(?=$|[.,!?]| please)"
+_UNDO = (
+    rf"(?:(?:undo|drop|scrap|delete|remove|call off) (?:my|our|the|that|this) {_A_BOOKING}"
+    rf"|call (?:it|that|(?:my|our|the) {_A_BOOKING}) off)(?=$|[.,!?]| please)"
+)
 _CANCEL = re.compile(rf"\b(?:cancel\b|{_UNDO})")
 _NOT_CANCEL = re.compile(rf"{_NEGATION}(?:cancel|{_UNDO})")
 _NOT_BOOK = re.compile(_NEGATION + "(?:book|reserv)")

@@ -234,7 +234,15 @@ def test_a_miscopied_time_gives_way_to_the_one_in_the_message(talk_with, text, t
 
 @pytest.mark.parametrize(
     ("text", "asks"),
-    [("Undo that booking.", True), ("Please drop the reservation", True), ("Don't drop my booking", False)],
+    [
+        ("Undo that booking.", True),
+        ("Please drop the reservation", True),
+        ("Don't drop my booking", False),
+        ("I can't come after all, please call it off", True),
+        ("Call my booking off.", True),
+        ("Don't call it off", False),
+        ("Can I call it off peak?", False),
+    ],
 )
 def test_a_cancellation_in_other_words_is_asked_about(booked, text, asks):
     assert booked(text, "inn: | |").response.startswith("Shall I cancel") == asks
